@@ -1,0 +1,1 @@
+"""The eight BDI agents, their messages, the XMPP server and the user's gateway."""

@@ -1,0 +1,1 @@
+"""One AgentSpeak plan library per agent."""

@@ -1,0 +1,40 @@
+"""Typed settings: flags over the environment (LITDECK_*) over .env over defaults."""
+
+from pathlib import Path
+
+from platformdirs import user_cache_path
+from pydantic import Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+
+class Settings(BaseSettings):
+    """What belongs to the machine and its user. What belongs to one review is in its run.json."""
+
+    model_config = SettingsConfigDict(env_prefix="LITDECK_", env_ignore_empty=True, extra="ignore", frozen=True)
+
+    out: Path = Path("knowledge_bases")
+    cache_dir: Path = Field(default_factory=lambda: user_cache_path("litdeck") / "cache")
+    model_dir: Path = Field(default_factory=lambda: user_cache_path("litdeck") / "models")
+    plans_dir: Path | None = None
+    xmpp: str | None = None
+
+    max_papers: int = Field(default=10, ge=1, le=1000)
+    slides: int = Field(default=15, ge=5, le=200)
+
+    model: str | None = None
+    model_url: str | None = None
+    model_key: SecretStr | None = None
+    model_timeout: float = Field(default=180, gt=0)
+    model_context: int = Field(default=8192, ge=2048)
+    model_concurrency: int = Field(default=4, ge=1)
+
+    embedding_model: str = DEFAULT_EMBEDDING_MODEL
+
+    openalex_url: str = "https://api.openalex.org"
+    openalex_key: SecretStr | None = None
+
+    download_timeout: float = Field(default=90, gt=0)
+    max_file_mb: int = Field(default=200, ge=1)
+    parse_timeout: float = Field(default=180, gt=0)

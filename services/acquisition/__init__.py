@@ -1,0 +1,1 @@
+"""Fetching full texts."""

@@ -1,0 +1,1 @@
+"""Drawing claims from a paper."""

@@ -1,0 +1,1 @@
+"""The slide deck: outline, rendering and inspection."""

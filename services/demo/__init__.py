@@ -1,0 +1,1 @@
+"""The invented sample papers behind `litdeck demo`."""

@@ -1,0 +1,1 @@
+"""Understanding a question and turning it into queries."""

@@ -1,0 +1,1 @@
+"""Deciding which papers bear on the question."""

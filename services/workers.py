@@ -1,0 +1,64 @@
+"""The one executor for parsing and embedding: spawned processes, killed at a deadline."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from types import TracebackType
+from typing import ParamSpec, Self, TypeVar
+
+from pebble import ProcessExpired, ProcessPool
+
+from .errors import LitdeckError
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_MOST_WORKERS = 4
+
+
+class WorkerLost(LitdeckError):
+    """The task ran past its deadline or crashed its process."""
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    os.dup2(2, 1)  # standard output is kept for the command's result
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+
+
+def _die_with(parent: multiprocessing.process.BaseProcess) -> None:
+    parent.join()
+    os._exit(1)
+
+
+class Workers:
+    def __init__(self, count: int | None = None) -> None:
+        self._pool = ProcessPool(
+            max_workers=count or min(os.cpu_count() or 1, _MOST_WORKERS),
+            initializer=_prepare_worker,
+            context=multiprocessing.get_context("spawn"),
+        )
+
+    async def run(
+        self, seconds: float, task: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result:
+        """Run a module-level function in a worker; the deadline counts from when the worker takes it up."""
+        future = self._pool.schedule(task, args=list(args), kwargs=kwargs, timeout=seconds)
+        try:
+            result: Result = await asyncio.wrap_future(future)
+        except TimeoutError:
+            raise WorkerLost(f"it took more than {seconds:g} s") from None
+        except ProcessExpired:
+            raise WorkerLost("it crashed the process that worked on it") from None
+        return result
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> None:
+        self._pool.stop()  # type: ignore[no-untyped-call]
+        self._pool.join()

@@ -1,0 +1,1 @@
+"""The review: its groups, its report and its JSON results."""

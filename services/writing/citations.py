@@ -1,0 +1,90 @@
+"""Citations and references, always built from records."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+from ..claims.models import Claim
+from ..sources.models import Paper
+
+SAMPLE_NOTICE = "Demo: the papers, their authors and all their results are invented."
+
+_PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "du", "la", "le", "ten", "ter", "bin", "al"}
+_SUFFIXES = {"jr", "jr.", "sr", "sr.", "ii", "iii"}
+_AUTHORS_LISTED = 6
+
+
+def family_name(author: str) -> str:
+    parts = [part for part in author.replace(",", " ,").split() if part.casefold() not in _SUFFIXES]
+    if "," in parts[:-1]:
+        return " ".join(parts[: parts.index(",")])
+    parts = [part for part in parts if part != ","] or [author]
+    if len(parts) == 2 and re.fullmatch(r"[A-Z]", parts[1]):  # "Author A": a lone letter is no family name
+        return " ".join(parts)
+    start = len(parts) - 1
+    while start > 1 and parts[start - 1].casefold() in _PARTICLES:
+        start -= 1
+    return " ".join(parts[start:])
+
+
+def short_authors(paper: Paper) -> str:
+    """'Mnih et al.'; a paper with no known author goes by the start of its title."""
+    names = [family_name(author) for author in paper.authors[:3]]
+    if not names:
+        return "“" + " ".join(paper.title.split()[:5]).rstrip(",:;") + "”"
+    return f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
+
+
+class Citations:
+    """Author-year labels that tell apart all the papers of one review."""
+
+    def __init__(self, papers: Sequence[Paper]) -> None:
+        self._papers = {paper.id: paper for paper in papers}
+        alike: dict[tuple[str, int | None], list[Paper]] = defaultdict(list)
+        for paper in sorted(papers, key=lambda paper: paper.title):
+            alike[short_authors(paper), paper.year].append(paper)
+        self._years = {
+            paper.id: f"{paper.year or 'n.d.'}{_letters(place) if len(group) > 1 else ''}"
+            for group in alike.values()
+            for place, paper in enumerate(group)
+        }
+
+    def label(self, paper: str) -> str:
+        """'Mnih et al., 2013'"""
+        return f"{short_authors(self._papers[paper])}, {self._years[paper]}"
+
+    def name(self, paper: str) -> str:
+        """'Mnih et al. (2013)'"""
+        return f"{short_authors(self._papers[paper])} ({self._years[paper]})"
+
+    def cite(self, claim: Claim) -> str:
+        """'Mnih et al., 2013, p. 4'; the section stands in where there are no pages."""
+        if self._papers[claim.paper].read_from == "abstract":
+            place = "abstract only"
+        elif claim.page:
+            place = f"p. {claim.page}"
+        else:
+            place = f"section “{claim.section}”" if claim.section else "opening text"
+        return f"{self.label(claim.paper)}, {place}"
+
+    def reference(self, paper: str) -> str:
+        record = self._papers[paper]
+        authors = ", ".join(record.authors[:_AUTHORS_LISTED])
+        if len(record.authors) > _AUTHORS_LISTED:
+            authors += " et al."
+        year, title = f"({self._years[paper]}).", record.title.rstrip(".")
+        title += "" if title.endswith(("?", "!")) else "."
+        arxiv = record.arxiv_id and f"arXiv:{record.arxiv_id}"
+        link = f"https://doi.org/{record.doi}" if record.doi else arxiv or record.url
+        opening = [authors, year, title] if authors else [title, year]
+        return " ".join(filter(None, [*opening, record.venue and f"{record.venue.rstrip('.')}.", link]))
+
+    def in_order(self) -> list[str]:
+        """The papers' ids, in the order of a reference list."""
+        return sorted(self._papers, key=lambda paper: self.label(paper).lstrip("“").casefold())
+
+
+def _letters(place: int) -> str:
+    rounds, letter = divmod(place, len(ascii_lowercase))
+    return ascii_lowercase[letter] * (rounds + 1)

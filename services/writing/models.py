@@ -1,0 +1,60 @@
+"""The review, as the report and the deck both see it."""
+
+from datetime import date
+
+from pydantic import BaseModel
+
+from ..claims.models import Claim
+from ..questions.models import Understanding
+from ..sources.models import Paper, Search
+
+
+class Skipped(BaseModel):
+    """A paper or file that was meant to be read and was not."""
+
+    name: str
+    reason: str
+    url: str | None = None  # where the user could fetch it by hand
+
+
+class Account(BaseModel):
+    """Where every record went: found + own = duplicates + excluded + not_chosen + unread + included."""
+
+    searches: list[Search] = []
+    found: int = 0  # records that the sources returned
+    own: int = 0  # papers that the user gave, readable or not
+    duplicates: int = 0
+    excluded: int = 0  # by screening or by the user
+    not_chosen: int = 0  # relevant, but beyond the number of papers asked for
+    unread: int = 0
+    included: int = 0
+    skipped: list[Skipped] = []  # the unread ones
+    claims_dropped: int = 0  # by their check
+    claims_removed: int = 0  # by the user
+
+
+class PaperFigure(BaseModel):
+    paper: str
+    label: str
+    caption: str
+    page: int | None
+    image: str | None = None  # a figure's picture, relative to the run folder
+    rows: list[list[str]] = []  # a table's cells
+
+
+class Theme(BaseModel):
+    name: str
+    papers: list[str]
+
+
+class Review(BaseModel):
+    understanding: Understanding
+    date: date
+    model: str | None = None  # the language model that worded claims, if one did
+    sample: bool = False  # made from the invented demo papers, which every output must say
+    papers: list[Paper]  # those that were read, off-topic ones too
+    claims: list[Claim]  # checked ones only; within a paper and kind, the best comes first
+    figures: list[PaperFigure] = []
+    themes: list[Theme] = []  # every paper with a claim that is not off-topic is in exactly one
+    account: Account = Account()
+    warnings: list[str] = []

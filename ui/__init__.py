@@ -1,0 +1,1 @@
+"""The ways a person reaches litdeck."""
