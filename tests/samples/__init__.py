@@ -1,0 +1,1 @@
+"""Invented papers: their content, and the code that typesets them as PDFs."""
