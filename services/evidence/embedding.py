@@ -78,11 +78,6 @@ def embed(model: EmbeddingModel, texts: Sequence[str]) -> Vectors:
     return vectors
 
 
-def count_tokens(model: EmbeddingModel, text: str) -> int:
-    """As the model counts them, up to the most that it reads."""
-    return int(_load(model).token_count(one_line(text)))
-
-
 @cache
 def _load(model: EmbeddingModel) -> "TextEmbedding":
     prepare(model)
@@ -111,7 +106,7 @@ def _describe(name: str) -> "DenseModelDescription":
         if description.model.lower() == name.lower() and description.sources.hf:
             return description
     raise EmbeddingUnavailable(
-        f"fastembed has no model named {one_line(name)!r}; set LITDECK_EMBEDDING_MODEL to one that it lists, or unset it."
+        f"fastembed has no model named {one_line(name)!r}; set LITDECK_EMBEDDING_MODEL to one it lists, or unset it."
     )
 
 

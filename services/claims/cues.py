@@ -1,0 +1,125 @@
+"""The phrases with which authors in any field mark their aim, method, findings, limits and plans."""
+
+import re
+
+
+def cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_PAPER = r"(?:paper|work|study|article|research|trial|review|survey|analysis|investigation|project|report)"
+_THIS_PAPER = rf"(?:this|the present(?:ed)?|the current|our) (?:[\w-]+,? ){{0,3}}?{_PAPER}"
+_WE = r"\bwe (?:(?:\w+ly|also|then|first|further|here|now|thus|therefore|have|can|instead) ){0,2}"
+_PASSIVE = r"\b(?:is|are|was|were|has been|have been) (?:\w+ly |also |then )?"
+
+OWN_VOICE = cue(rf"\b(?:we|our|{_THIS_PAPER}|the (?:proposed|developed|presented))\b")
+THIS_PAPER = cue(rf"\b{_THIS_PAPER}\b|^here,? we")
+
+STATES_AIM = cue(
+    rf"\b(?:aims?|objectives?|purposes?|goals?) of (?:{_THIS_PAPER}|the {_PAPER})\b.{{0,30}}\b(?:is|was|are|were)\b"
+    r"|\b(?:our|^the) (?:(?:main|primary|overall|principal) )?(?:aim|objective|purpose|goal)s? (?:is|was|are|were) to"
+    rf"|(?:{_WE}|\b(?:{_THIS_PAPER}|the {_PAPER}) )(?:aim(?:s|ed)?|seeks?|sought|set out|was designed) (?:to|at)\b"
+)
+_INQUIRE = r"(?:investigat|examin|explor|assess|evaluat|stud[yi]|analy[sz]|compar|test|address|ask|determin|focus)\w*"
+INQUIRES = cue(rf"(?:{_WE}|\b{_THIS_PAPER} ){_INQUIRE}|{_WE}hypothesi[sz]ed?\b|^to {_INQUIRE} [^,]*$")
+PROBLEM = cue(
+    r"\b(?:challeng\w+|difficult\w*|problem(?:s|atic)?|lack(?:s|ing)?|unclear|unknown|little is known|not (?:\w+ )?known"
+    r"|poorly|suffers?|fails?|limited|limits?|remains?|hinder\w*|bottleneck|expensive|costly|cannot|unable|gap|scarce"
+    r"|controversial|uncertain|drawbacks?|shortcomings?|regardless|inefficient|errors?|absence|overlook\w*|neglect\w*)\b"
+)
+CONTRAST = cue(r"\b(?:however|but|yet|despite|although|while|unfortunately)\b")
+
+_MAKE = r"(?:propos|introduc|present|develop|design|describ|devis|deriv|creat|formulat|construct|buil)(?:e|es|ed|s|d|ds|t)?\b"
+PROPOSES = cue(
+    rf"(?:{_WE}|\b(?:{_THIS_PAPER}|the {_PAPER}) (?:also )?){_MAKE}(?! (?:the |our |\w+al )?(?:results|evidence|findings))"
+    rf"|{_PASSIVE}(?:proposed|developed|introduced|presented|devised|established)\b"
+    r"|\bour (?:main |key |primary )?contributions? (?:is|are)\b"
+)
+_USE = (
+    r"(?:us|appl[yi]|employ|combin|train|adapt|extend|leverag|conduct|perform|carr[yi]|collect|measur|model|simulat"
+    r"|recruit|enrol|assign|interview|survey|search|estimat|replac|modif[yi]|implement|utili[sz]|fine-tun)\w{0,3}\b"
+)
+USES = cue(
+    rf"(?:{_WE}|\b{_THIS_PAPER} ){_USE}|\b(?:our|the proposed) (?:\w+ )?(?:method|approach|algorithm|model|system|framework)"
+    r" (?:\w+ )?(?:uses|builds|is based|combines|consists|relies|works)\b|\b(?:key|main|central) idea\b"
+    rf"|{_PASSIVE}(?:used|applied|employed|conducted|performed|carried out|measured|modell?ed|simulated|investigated"
+    r"|analy[sz]ed|evaluated|assessed|collected|examined|tested|compared|studied|determined|calculated)\b"
+)
+DESIGN = cue(
+    r"\b(?:randomi[sz]ed|randomly (?:\w+ )?(?:assigned|allocated|divided)|(?:double|single)[- ]blind\w*|cross-?over"
+    r"|placebo-controlled|cohort study|case-control|cross-sectional|(?:pro|retro)spective|meta-analysis|longitudinal"
+    r"|systematic review|semi-structured|field (?:experiment|trial|study)|were (?:enrolled|recruited|assigned|allocated))\b"
+)
+SAMPLE = cue(
+    r"(?:\d|\b(?:ten|twelve|\w+teen|\w+ty(?:-\w+)?|hundred)) (?:[\w-]+ ){0,3}(?:patients|participants|subjects|adults|women"
+    r"|men|children|infants|students|volunteers|respondents|households|trials|schools|firms|mice|rats|sites)\b"
+)
+NOVEL = cue(r"\b(?:novel|a new|we call|called|named|dubbed|termed)\b")
+MEANS = cue(r"\b(?:by \w+ing|based on|using|which|that \w+s|combin\w+|consist\w+|through|via)\b")
+PURPOSE = cue(
+    r"^(?:in order )?to \w+ [^,]{5,120}, we\b|\b(?:in order to|so as to|to (?:improve|reduce|avoid|ensure|prevent))\b"
+)
+
+REPORTS = cue(
+    rf"{_WE}(?:show(?:ed|n)?|find|found|demonstrated?|observed?|concluded?|prove|confirm(?:ed)?|discover(?:ed)?)\b"
+    r"|\b(?:results?|findings?|experiments?|analys[ie]s|study|data|evaluations?|simulations?|trial|tests)\b(?: [\w-]+){0,6}? "
+    r"(?:show(?:s|ed|n)?|demonstrate[sd]?|indicate[sd]?|suggest(?:s|ed)?|reveal(?:s|ed)?|confirm(?:s|ed)?|found)\b"
+    r"|\bit (?:is|was|can be|has been) (?:found|shown|concluded|observed|seen|demonstrated)\b|^in (?:conclusion|summary)"
+    r"|\b(?:is|are|was|were) (?:found|shown) to\b"
+)
+OUTCOME = cue(
+    r"\b(?:outperform(?:s|ed|ing)?|underperform\w*|surpass\w*|exceed(?:s|ed|ing)|beats?|achiev(?:es?|ed|ing)|attain(?:s|ed)"
+    r"|(?<!to )(?:improve|reduce|increase|decrease|enhance|boost|save|lower|raise)[sd]?|improvements?|reductions?|savings"
+    r"|(?:leads?|led|leading) to|result(?:s|ed|ing) in|yield(?:s|ed)|associated with|correlat(?:ed|es)|fell|rose|declined"
+    r"|(?:no|not|did not) (?:\w+ ){0,2}(?:differ\w*|effects?|change[sd]?|benefit|impact)|effective|superior|inferior"
+    r"|state.of.the.art|performs? (?:\w+ )?(?:well|poorly|better|worse|best)|reach(?:es|ed)|sets? a new|robustly)\b"
+)
+COMPARES = cue(
+    r"\b(?:than|compared (?:to|with)|versus|vs|relative to|better|worse|best|higher|faster|greater|highest|lowest"
+    r"|outperform\w*|significant(?:ly)?|substantial(?:ly)?|comparable|competitive)\b"
+)
+QUANTITY = cue(
+    r"\d ?(?:%|percent|per cent|times\b|[x×](?!\w)|-?fold|points?\b)|\b\d+ (?:out )?of (?:the )?\d+|\bp ?[<=>]|\d\.\d"
+    r"|\bfactor of\b|\b(?:twice|half|halved|doubled)\b"
+)
+HOPES = cue(
+    r"\b(?:we (?:\w+ )?(?:hope|expect|believe|anticipate|hypothesi[sz]ed?|speculate|conjecture|suspect|assume|want)|will"
+    r"|would|expected to|promising|potential(?:ly)?|opportunit\w+|should|must|needs? to|aims? (?:to|at)|goal|in order to)\b"
+)
+
+NAMES_LIMIT = cue(
+    r"\b(?:limitations?|weakness(?:es)?|drawbacks?|shortcomings?|caveats?|downsides?|disadvantages?)\b"
+    rf"|\b(?:{_THIS_PAPER}|our \w+|the study) (?:is|was|are|were) (?:\w+ )?(?:limited|restricted|underpowered)"
+)
+ADMITS = cue(
+    r"\bwe (?:\w+ )?(?:did not|do not|could not|cannot|were (?:not |un)able|have not|only (?:\w+ )?(?:consider|evaluat|test|stud|us)\w*)"
+    rf"|\b(?:{_THIS_PAPER}|our \w+) (?:\w+ )?(?:does not|did not|do not|cannot|only|may not|lacks?|fails?|requires?)\b"
+    r"|\b(?:small|limited|modest) (?:sample|number of (?:patients|participants|subjects))|\bwith caution\b"
+    r"|\bnot (?:be )?generali[sz]|\b(?:beyond|outside) the scope\b|\b(?:was|were|is|are) not (?:considered|taken into)"
+)
+SHORTFALL = cue(
+    r"\b(?:not|no|only|cannot|unable|lack\w*|small|short|limit\w+|bias\w*|restricted|fail\w*|cost\w*|expensive|slow\w*"
+    r"|requires?|single|few|confound\w*|underpowered|difficult|assum\w+|relie[sd]|reliance)\b"
+)
+EMPTY_LIMIT = cue(
+    r"\b(?:has|have|had|are|were|with|to) (?:\w+ ){0,3}(?:limitations|weaknesses|shortcomings|caveats)(?: (?:to|of|in) \w+ \w+)?"
+    r"(?: that .{0,40})?\.$|^(?:several|some|a few|a number of) (?:\w+ )?limitations|\bstrengths?\b"
+    r"|\b(?:overcom|address|avoid|mitigat|alleviat|despite|eliminat|remov|solv|tackl)\w* (?:\w+ ){0,3}(?:limitation|drawback|shortcoming|weakness|disadvantage)"
+)
+PLANS = cue(
+    r"\b(?:future|further|follow-up|additional|more|larger) (?:[\w-]+,? ){0,3}?"
+    r"(?:work|research|stud(?:y|ies)|investigations?|trials?|directions?|exploration)s?\b"
+    r"|\bin (?:the )?future,? (?:we|it would)|\bwe (?:plan|intend) to\b|\bnext steps?\b|\bopen (?:question|problem)s?\b"
+    r"|\bremains? to be (?:\w+ed|seen|shown)\b|\b(?:would|will) be (?:\w+ )?(?:interesting|worthwhile)|\bworth (?:explor|investigat)ing"
+    r"|\b(?:interesting|promising|exciting|natural|important) (?:\w+ )?(?:direction|avenue|extension)"
+)
+LOOKS_AHEAD = cue(
+    r"\b(?:future|should|could|will|would|may|might|needed|needs?|required|warranted|necessary|recommended|plan|intend"
+    r"|leave|remains?|directions?|avenues?|next|open|worth|deserves?|merits?)\b"
+)
+EMPTY_PLAN = cue(
+    r"\b(?:hope|inspire|encourage|facilitate|foster|spur|stimulate|basis for|foundation|pave|release|discuss)\w*"
+)
+WAS_DONE = cue(
+    r"\b(?:was|were) (?:\w+ly )?\w+ed\b|\b(?:is|are) (?:investigated|analy[sz]ed|studied|examined|evaluated)\b"
+)

@@ -1,0 +1,77 @@
+"""From a paper to its claims, with no language model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..checking.edits import tidy
+from ..evidence.embedding import EmbeddingModel
+from ..questions.models import Understanding
+from ..reading.models import Document
+from ..sources.models import Paper
+from ..text import stems
+from .candidates import Candidate, PaperEvidence
+from .models import Claim, ClaimKind, PaperClaims
+
+MOST_CLAIMS: dict[ClaimKind, int] = {"aim": 1, "method": 2, "finding": 3, "limit": 2, "future_work": 2}
+
+_CHOOSING_ORDER: list[ClaimKind] = ["method", "finding", "aim", "future_work", "limit"]
+_REPEATED_SHARE = 0.55
+
+
+def gather_evidence(
+    paper: Paper, document: Document, understanding: Understanding, model: EmbeddingModel | None, index_folder: Path
+) -> PaperEvidence:
+    """Rank the paper's sentences for each kind of claim, indexing it first if need be. Runs in a worker."""
+    from ..evidence.indexing import index_paper, is_indexed
+    from ..evidence.search import PassageIndex
+    from .ranking import rank_candidates
+
+    if not is_indexed(paper.id, index_folder):
+        index_paper(paper.id, document, model, index_folder)
+    with PassageIndex([paper.id], index_folder, model) as index:
+        sentences, candidates = rank_candidates(document, paper.title, understanding.topic, index, model)
+    return PaperEvidence(
+        paper=paper.id, title=paper.title, question=understanding.question, sentences=sentences, candidates=candidates
+    )
+
+
+def extract_claims(evidence: PaperEvidence) -> PaperClaims:
+    """The best sure candidates of each kind. No sentence is used twice, and no point is made twice."""
+    chosen: list[Candidate] = []
+    for kind in _CHOOSING_ORDER:
+        _choose(kind, evidence, chosen)
+    claims: list[Claim] = []
+    for kind in MOST_CLAIMS:
+        for candidate in (candidate for candidate in chosen if candidate.kind == kind):
+            claims.append(evidence.claim(candidate, len(claims) + 1, tidy(evidence.quote(candidate.sentences))))
+    return PaperClaims(paper=evidence.paper, claims=claims)
+
+
+def _choose(kind: ClaimKind, evidence: PaperEvidence, chosen: list[Candidate]) -> None:
+    """After the best, one on the question and, among findings, one with a figure go before the next best."""
+    sure = [candidate for candidate in evidence.ranked(kind) if candidate.sure]
+    picks: list[Candidate] = []
+    while len(picks) < MOST_CLAIMS[kind]:
+        fresh = [candidate for candidate in sure if not _repeats(candidate, chosen + picks, evidence)]
+        if not fresh:
+            break
+        wanted: list[Candidate] = []
+        if picks and kind in ("method", "finding") and not any(pick.on_question for pick in picks):
+            wanted = [candidate for candidate in fresh if candidate.on_question]
+        if not wanted and len(picks) == MOST_CLAIMS[kind] - 1 and kind == "finding":
+            wanted = [] if any(pick.figure for pick in picks) else [c for c in fresh if c.figure]
+        picks.append((wanted or fresh)[0])
+    chosen.extend(picks)
+
+
+def _repeats(candidate: Candidate, others: Sequence[Candidate], evidence: PaperEvidence) -> bool:
+    """Conclusions restate abstracts, so wording counts as well as sentences."""
+    mine = set(stems(evidence.quote(candidate.sentences)))
+    for other in others:
+        if set(candidate.sentences) & set(other.sentences):
+            return True
+        theirs = set(stems(evidence.quote(other.sentences)))
+        size = min(len(mine), len(theirs)) if other.kind == candidate.kind else max(len(mine), len(theirs))
+        if len(mine & theirs) >= _REPEATED_SHARE * size:
+            return True
+    return False

@@ -1,0 +1,115 @@
+"""Whether a sentence could be a claim at all: whole, the paper's own, and readable out of its place."""
+
+import re
+from collections.abc import Sequence
+
+from ..evidence.sentences import Sentence
+from .cues import OWN_VOICE, cue
+
+FEWEST_WORDS = 6
+MOST_WORDS = 75
+_MOST_FORMULA_SIGNS = 1
+_LEAST_SHARE_OF_WORDS = 0.55
+
+_WHOLE = re.compile(r"""(?:[A-Z“"‘]|\d+%? [a-z]|[a-z]{1,3}[A-Z\d-]|[α-ω]).*[.!][”"’)]?(?: ?\[[\d,–\- ]+\]|[\d,–-]+)?""")
+_STATISTIC = re.compile(r"\b(?:[pPnNrRtdF]|[A-Z]{2,3}|[IR][2²]|χ[2²]) ?[=<>≤≥] ?[-−]?[\d.]|[<>≤≥=] ?\d")
+_FORMULA_SIGN = re.compile(r"[=∈∑∏∫∇∂←→⊂⊆∀∃√{}|^_\\ˆ˜∗θπφψλσρτγϵεξη\U0001d400-\U0001d7ff]|(?<= )[b-z](?=[ ,.)])")
+_PLAIN_WORD = re.compile(r"[^\W\d_]{2}|^a$")
+_DEBRIS = cue(
+    r"https?:|www\.|\w@\w|©|\(cid:|[a-z]{30}|•|\b(?:Figure|Fig\.|Table) \d+[:.] (?-i:[A-Z])|(?-i:[a-z]{2}- (?!and|or|to)[a-z])"
+    r"|\b(?:eq(?:uation|n)?s?\.?|theorem|lemma|algorithm|proposition) \(?\d|\b(?:the|of|an|and|with|by) ?[.,]"
+)
+_SIGNPOST = cue(
+    r"\b(?:is|are) (?:organi[sz]ed|structured) as|\bas follows\b|\bthe following\b(?! (?:day|week|month|year))"
+    r"|\b(?:this|next|following|previous|last) (?:sub)?(?:section|chapter)|\b(?:rest|remainder) of (?:this|the) \w+ is"
+    r"|^(?:in )?(?:section|appendix)\b|(?<!see )(?<!\()\b(?:section|appendix|supplement\w*)\b(?! of)(?![^(]*\))"
+    r"|\b(?:is|are|be) (?:\w+ )?(?:shown|presented|given|listed|summari[sz]ed|reported|provided|found|illustrated"
+    r"|depicted|displayed|described|plotted|seen|included) in (?:the )?(?:fig|tab)\w*\.? ?[\dIVX]+\w?(?: and \w+ ?\d*)?\.$"
+    r"|^(?:in )?(?:fig(?:ure)?s?\.?|tables?) ?[\dIVX]+\w?,? (?!.*\bthat\b)|\b(?:refer the reader|we refer to|see also)\b"
+    r"|\b(?:described|discussed|explained|detailed|presented) (?:below|later|next)\b|^(?:let|suppose|recall|consider) "
+    r"|\b(?:code|data|models?|videos?)\b.{0,40}\b(?:publicly available|available (?:at|online|from|upon))|\bwe thank\b"
+)
+_CITATION = re.compile(
+    r"\[\d[\d,;–\- ]*\]|\[[A-Z][A-Za-z+]+ ?\d\d[,;\]]|\bet al\b|[A-Za-z.],? [(\[]?(?:19|20)\d\d[a-z]?[)\];]"
+)
+_OTHERS = cue(
+    r"\b(?:previous|prior|earlier|recent|past|existing|other|several|many|some|numerous|most|few) (?:\w+ )?"
+    r"(?:works?|stud(?:y|ies)|research(?:ers)?|authors|trials|reports|literature|investigat\w+|papers|efforts|advances)\b"
+    r"|\b(?:has|have) (?:\w+ )?been (?:\w+ly )?(?:shown|reported|proposed|suggested|used|studied|applied|found|linked)"
+    r"|\b(?:is|are) (?:well[- ]|widely )?(?:known|thought|believed|established)\b|^(?:recently|traditionally|they|their)\b"
+    r"|\b(?:they|the authors) (?:\w+ )?(?:found|show|showed|propose|proposed|report|reported|used?)\b|\btheir (?:work|study|results)"
+    r"|\bet al\.?,? (?:[(\[][\w, ]{1,12}[)\]] )?(?:\w+ly |also |have |has )?(?:\w+ed|found|show|propose|use|find)s?\b"
+    r"|^(?:in |ref\w*\.? )?\[\d|\baccording to (?-i:[A-Z\[])"
+)
+_LEAD_IN = r"(?:[\w ]{1,24}, )?(?:we (?:\w+ )?(?:show|find|found|believe|observe|note|see) (?:that )?)?"
+_POINTS_BACK = cue(
+    rf"^{_LEAD_IN}(?:(?:this|these|those|such|that (?:is|means))\b(?! (?:\w+ ){{0,3}}?(?:paper|work|study|article|research"
+    r"|trial|review|survey|report|meta-analysis)\b)|(?:it|its|they|their|them)\b(?! (?:is|was|can be|would be|has been"
+    r"|should be|remains|seems|appears) (?:\w+ ){1,3}(?:that|to|whether)\b)|both\b(?!.{1,60}\band\b)|another\b|the (?:other|same)\b)"
+    r"|^(?:instead|otherwise|then|again|here(?!,? we)|there(?:by|in)|in (?:this|that|both|these|such) (?:cases?|ways?|settings?)"
+    r"|(?:by )?doing so|to do (?:so|this)|and|but|or|so|for (?:example|instance)|similar(?:ly,| results))\b"
+    r"|\bthe (?:latter|former|above|aforementioned)\b|\b(?:above-?mentioned|mentioned (?:above|earlier))\b"
+)
+_LEANS_BACK = cue(
+    r"\b(?:this|these|those|such)\b(?! (?:as|that|of|with|who|in|an?|paper|work|study|article|research|trial|review)\b)"
+    r"|\bboth (?:\w+s)\b(?! and)|\b(?:scenario|case|variant|model|group|method|experiment) (?-i:[A-D\d])\b"
+)
+_TURN = cue(r"^(?:however|nevertheless|nonetheless|but|yet|unfortunately|that said|on the other hand)\b")
+_FIGURE = re.compile(r"\b(?:(Fig)(?:ure)?s?\.?|(Tab)(?:les?|\.)) ?(\d{1,3}|[IVX]{1,5}\b)", re.IGNORECASE)
+_ELSEWHERE = cue(r"(?:supplement\w*|appendix|extended data|additional|online) $")
+
+
+def is_statement(text: str) -> bool:
+    """False for fragments, questions, formulas, table debris and signposts."""
+    tokens = text.split()
+    return (
+        FEWEST_WORDS <= len(tokens) <= MOST_WORDS
+        and bool(_WHOLE.fullmatch(text))
+        and text.count("(") <= text.count(")")
+        and len(_FORMULA_SIGN.findall(_STATISTIC.sub("", text))) <= _MOST_FORMULA_SIGNS
+        and sum(bool(_PLAIN_WORD.search(token)) for token in tokens) >= _LEAST_SHARE_OF_WORDS * len(tokens)
+        and not _DEBRIS.search(text)
+        and not _SIGNPOST.search(text)
+    )
+
+
+def cites(text: str) -> bool:
+    return bool(_CITATION.search(text))
+
+
+def tells_of_others(text: str) -> bool:
+    """Others may be named in a comparison, as long as the paper's own voice or result leads."""
+    others = _OTHERS.search(text)
+    if not others:
+        return False
+    own = OWN_VOICE.search(text)
+    compared = re.search(
+        r"\b(?:than|outperform\w*|compared (?:to|with)|over|unlike) (?:\w+ )?$", text[: others.start()]
+    )
+    return not compared and not (own and (own.start() < others.start() or own[0].casefold() == "we"))
+
+
+def points_back(text: str) -> bool:
+    """Its subject is in the sentence before it."""
+    return bool(_POINTS_BACK.search(text))
+
+
+def leans_back(text: str) -> bool:
+    """It can be read alone, though a word in it may refer to something earlier."""
+    return bool(_LEANS_BACK.search(text))
+
+
+def turns_on(sentence: Sentence) -> bool:
+    """It qualifies the sentence before it, which would mislead alone."""
+    return sentence.adjoins and bool(_TURN.match(sentence.text))
+
+
+def figure_in(text: str, labels: Sequence[str]) -> str | None:
+    """The first figure, or else table, of `labels` that the text points to."""
+    known = {_figure_key(found): label for label in labels if (found := _FIGURE.match(label))}
+    keys = [_figure_key(found) for found in _FIGURE.finditer(text) if not _ELSEWHERE.search(text[: found.start()])]
+    return next((known[key] for key in sorted(keys, key=lambda key: key[0]) if key in known), None)
+
+
+def _figure_key(found: re.Match[str]) -> tuple[bool, str]:
+    return bool(found[2]), found[3].upper()

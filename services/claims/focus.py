@@ -1,0 +1,75 @@
+"""Whether a sentence speaks to what the question asks, rather than merely sharing its subject."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ..text import STOPWORDS, stem, words
+
+# Words that shape a question without saying what it is about.
+_FRAME = frozenset(
+    stem(word)
+    for word in """affect approach associated association best better cause change compare comparison current decrease
+    effect effective enhance evidence factor get good help impact improve increase influence known know literature
+    lower made main make method much new prevent raise recent reduce relationship research review role say strategy
+    study technique use used way well work""".split()  # noqa: SIM905
+)
+_INTRODUCES_SETTING = frozenset(["in", "of", "for", "among", "with", "during", "at"])
+_ISE = re.compile(r"(\w{4,})i[sz](?:e[sd]?|ing|ations?|able|ability)")
+_NEGATING = ("un", "in", "im", "ir")
+_SHORTEST_NEGATED = 8
+
+
+@lru_cache(maxsize=50_000)
+def _root(word: str) -> str:
+    """Joins what a stemmer parts (stable, stabilise) and parts what it joins (general, generalise)."""
+    if verb := _ISE.fullmatch(word):
+        return verb[1][:-2] + "l" if verb[1].endswith("bil") else verb[1] + "iz"
+    return re.sub(r"bil$", "bl", stem(word))
+
+
+def _roots(text: str) -> set[str]:
+    found = words(text)
+    negated = [word[2:] for word in found if word.startswith(_NEGATING) and len(word) >= _SHORTEST_NEGATED]
+    return {_root(word) for word in found + negated}
+
+
+def _phrases(question: str) -> list[tuple[str, set[str]]]:
+    """The question's runs of topical words, each with the word that leads into it."""
+    phrases: list[tuple[str, set[str]]] = []
+    lead, running = "", False
+    for word in words(question):
+        if word in STOPWORDS or stem(word) in _FRAME or len(word) == 1:
+            lead, running = lead if word in ("the", "a", "an") and not running else word, False
+            continue
+        if not running:
+            phrases.append((lead, set()))
+        phrases[-1][1].add(_root(word))
+        running = True
+    return phrases
+
+
+class Focus:
+    """In "How does sleep affect memory in adolescents?" the subject is sleep and the focus is memory."""
+
+    def __init__(self, question: str, paper_sentences: Sequence[str]) -> None:
+        phrases = _phrases(question)
+        if len(phrases) > 1 and phrases[1][0] == "of":  # "the stability of slopes"
+            phrases[:2] = [phrases[1], ("", phrases[0][1])]
+        rest = phrases[1:] or phrases
+        self._asked = [roots for lead, roots in rest if lead not in _INTRODUCES_SETTING] or [r for _, r in rest]
+        self._counts = Counter(root for sentence in paper_sentences for root in _roots(sentence))
+        self._size = len(paper_sentences)
+        self._on_subject = any(self._counts[root] for _, roots in phrases[:1] for root in roots)
+
+    def is_met_by(self, text: str) -> bool:
+        present = _roots(text)
+        return self._on_subject and any(
+            self._weight(roots & present) >= self._weight(roots) / 2 for roots in self._asked
+        )
+
+    def _weight(self, roots: set[str]) -> float:
+        """A word that fills the paper says little about one sentence of it."""
+        return sum(math.log(1 + (self._size + 1) / (self._counts[root] + 1)) for root in roots)

@@ -1,0 +1,124 @@
+"""How well a sentence serves as each kind of claim, judged by where it stands and how it is worded.
+
+A score of SURE or more is claimed with no one to judge it; a lower one is only offered.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..evidence.parts import Part
+from ..evidence.sentences import Sentence
+from . import cues
+from .fitness import cites
+from .models import ClaimKind
+
+SURE = 4.0
+
+_FINDING_PLACES: dict[Part, float] = {
+    "abstract": 3.0,
+    "conclusion": 2.0,
+    "results": 1.0,
+    "discussion": 1.0,
+    "introduction": 0.5,
+    "methods": -0.5,
+}
+_METHOD_PLACES: dict[Part, float] = {"abstract": 3.0, "introduction": 1.2, "conclusion": 1.2, "methods": 0.5}
+_LIMITS_HEADING = cues.cue(r"limitation|weakness|threats to")
+_PLANS_HEADING = cues.cue(r"future|outlook")
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A sentence, and what its surroundings say of it."""
+
+    sentence: Sentence
+    own: bool  # it speaks as the authors, or names what they made
+    background: bool  # it stands before the abstract or introduction turns to the paper's own work
+    among_limits: bool  # its paragraph has announced limitations
+
+    def has(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.search(self.sentence.text))
+
+
+def _aim(it: Placed) -> float:
+    part, label = it.sentence.part, it.sentence.abstract_part
+    if part not in ("abstract", "introduction") or label in ("results", "conclusion") or it.has(cues.REPORTS):
+        return 0
+    place = 2.0 if part == "abstract" else 0.5
+    if it.has(cues.STATES_AIM):
+        return place + 4 + it.has(cues.THIS_PAPER)
+    if label == "introduction" and (it.own or it.sentence.text.startswith("To ")):
+        return place + 4
+    if it.has(cues.INQUIRES) and not it.has(cues.PROPOSES) and label != "methods":
+        opening = it.has(cues.THIS_PAPER) or label == "related_work" or "whether" in it.sentence.text
+        return place + 1 + 2 * opening
+    if it.background and part == "abstract" and not it.own:
+        return place + 2 * it.has(cues.PROBLEM) + it.has(cues.CONTRAST)
+    return 0
+
+
+def _method(it: Placed) -> float:
+    part, label = it.sentence.part, it.sentence.abstract_part
+    if part not in _METHOD_PLACES or label in ("results", "conclusion") or it.background:
+        return 0
+    if not it.own and (part == "introduction" or cites(it.sentence.text)):
+        return 0
+    proposes = it.has(cues.PROPOSES) and (it.own or part != "methods")
+    wording = max(3.0 * proposes, 3.0 * it.has(cues.DESIGN), 1.5 * it.has(cues.USES), 1.5 * (label == "methods"))
+    if not wording and not (part == "abstract" and it.own):
+        return 0
+    detail = 0.5 * it.has(cues.NOVEL) + 0.5 * it.has(cues.MEANS) + it.has(cues.SAMPLE) + 0.5 * it.has(cues.PURPOSE)
+    result = 1.5 * it.has(cues.REPORTS) + (it.has(cues.OUTCOME) and it.has(cues.COMPARES)) * (0.5 if proposes else 2)
+    return _METHOD_PLACES[part] + wording + detail - result - 1.5 * it.has(cues.STATES_AIM) - 3 * it.has(cues.PLANS)
+
+
+def _finding(it: Placed) -> float:
+    part, label = it.sentence.part, it.sentence.abstract_part
+    if part not in _FINDING_PLACES or it.background or label in ("introduction", "related_work", "methods"):
+        return 0
+    reports, outcome, compares = it.has(cues.REPORTS), it.has(cues.OUTCOME), it.has(cues.COMPARES)
+    labelled = label in ("results", "conclusion")
+    if not (reports or outcome or compares or labelled or (part == "abstract" and it.has(cues.QUANTITY))):
+        return 0
+    if part in ("introduction", "methods") and not (it.own and (reports or (outcome and compares))):
+        return 0
+    if cites(it.sentence.text) and not it.own and not (part == "results" and reports):
+        return 0
+    wording = 1.2 * reports + 1.2 * outcome + 0.8 * compares + 0.8 * it.has(cues.QUANTITY) + 0.4 * it.own
+    doing = not reports and (it.has(cues.PROPOSES) or it.has(cues.INQUIRES) or (it.has(cues.USES) and not compares))
+    doubts = 2 * doing + 1.5 * it.has(cues.HOPES) + 3 * it.has(cues.PLANS) + 3 * it.has(cues.STATES_AIM)
+    return _FINDING_PLACES[part] + wording + labelled + 0.8 * (label == "conclusion" and outcome) - doubts
+
+
+def _limit(it: Placed) -> float:
+    part = it.sentence.part
+    if it.background or part in ("related_work", "introduction") or it.has(cues.EMPTY_LIMIT):
+        return 0
+    under_heading = it.among_limits or bool(_LIMITS_HEADING.search(it.sentence.section))
+    closing = part in ("discussion", "conclusion", "abstract")
+    names, admits = it.has(cues.NAMES_LIMIT), it.has(cues.ADMITS)
+    if not (names or admits or (under_heading and it.has(cues.SHORTFALL))):
+        return 0
+    wording = names * (2 + (it.own or it.has(cues.SHORTFALL))) + 2 * admits + 0.5 * it.has(cues.SHORTFALL)
+    return wording + 3 * under_heading + closing - 2 * it.has(cues.PLANS) - 2 * (cites(it.sentence.text) and not it.own)
+
+
+def _future_work(it: Placed) -> float:
+    part = it.sentence.part
+    if it.background or part in ("related_work", "introduction") or not it.has(cues.LOOKS_AHEAD):
+        return 0
+    under_heading = bool(_PLANS_HEADING.search(it.sentence.section))
+    if not it.has(cues.PLANS) and not (under_heading and it.has(cues.HOPES)):
+        return 0
+    closing = part in ("discussion", "conclusion", "abstract")
+    return 1.5 + 2 * it.has(cues.PLANS) + 1.5 * closing + 0.5 * under_heading - 3 * it.has(cues.EMPTY_PLAN)
+
+
+SCORERS: dict[ClaimKind, Callable[[Placed], float]] = {
+    "aim": _aim,
+    "method": _method,
+    "finding": _finding,
+    "limit": _limit,
+    "future_work": _future_work,
+}
