@@ -1,0 +1,209 @@
+"""The written review: a briefing on what each paper says, which draws no conclusion across them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ..claims.models import Claim, ClaimKind
+from ..sources.models import Paper
+from ..text import counted
+from .blocks import Block, Bullets, Heading, Line, Link, Notice, Paragraph, Strong, Table
+from .briefing import NOT_FOUND, Briefing, listed
+from .citations import SAMPLE_NOTICE
+from .markdown import to_markdown
+from .models import Review
+from .report_method import method
+
+_TAKEAWAY_QUOTES = 6
+_FEW_PAPERS = 3
+_PAPER_PARTS: dict[ClaimKind, str] = {"aim": "Aim", "method": "Method", "finding": "Finding"}
+_CLOSING_LINK = re.compile(r"(?<= )https?://\S+$")
+
+
+def write_report(review: Review) -> str:
+    """The text of report.md."""
+    return to_markdown(report_of(review))
+
+
+def report_of(review: Review) -> list[Block]:
+    briefing = Briefing(review)
+    takeaway = briefing.nearest_question(_TAKEAWAY_QUOTES)
+    return [
+        *_opening(briefing),
+        *_key_takeaway(briefing, takeaway),
+        *_findings(briefing),
+        *_analysis(briefing),
+        *_bottom_line(briefing),
+        *_comparison(briefing, takeaway),
+        *method(briefing),
+        *_references(briefing),
+    ]
+
+
+def _opening(briefing: Briefing) -> Iterator[Block]:
+    review = briefing.review
+    yield Heading(1, review.understanding.question)
+    yield Paragraph([f"Literature briefing, {review.date.day} {review.date:%B %Y}"])
+    if review.sample:
+        yield Notice([Strong(SAMPLE_NOTICE)])
+    for warning in dict.fromkeys([*review.warnings, *_warnings(briefing)]):
+        yield Notice([Strong("Warning:"), f" {warning}"])
+    yield Paragraph([f"{_provenance(review)} It reports what each paper says and is not a synthesis."])
+
+
+def _provenance(review: Review) -> str:
+    if any(claim.written_by == "model" for claim in review.claims):
+        return (
+            f"The claims in this briefing were worded by {review.model or 'a language model'} and checked against "
+            "the passages that they cite; text in quotation marks is the papers' own."
+        )
+    return "This briefing was extracted from the papers with no language model, and each quote checked at its source."
+
+
+def _warnings(briefing: Briefing) -> Iterator[str]:
+    if retracted := [paper for paper in briefing.review.papers if paper.retracted]:
+        yield f"Retracted, and not to be relied on: {briefing.names(retracted)}."
+    addressing, total = len(briefing.addressing()), len(briefing.discussed)
+    if addressing < total / 2:
+        share = f"only {addressing:,}" if addressing else "none"
+        where = f"in {share} of the {total:,} papers" if total > 1 else "nowhere in the one paper"
+        yield f"A statement on the question itself was found {where}. Other quotes are on each paper's own subject."
+    elif 0 < total < _FEW_PAPERS:
+        yield f"This briefing rests on only {counted(total, 'paper')}."
+
+
+def _key_takeaway(briefing: Briefing, takeaway: Sequence[Claim]) -> Iterator[Block]:
+    yield Heading(2, "Key takeaway")
+    if not takeaway:
+        yield Paragraph(["No finding that could be relied on was found in the papers."])
+        return
+    if takeaway[0].on_question:
+        yield Paragraph(["What the papers say nearest the question, one statement from each paper cited:"])
+    else:
+        yield Paragraph(["Nothing was found on the question itself. These are main findings of the papers cited:"])
+    yield Bullets([briefing.cited(claim) for claim in takeaway])
+
+
+def _findings(briefing: Briefing) -> Iterator[Block]:
+    yield Heading(2, "Findings by theme")
+    grouped = len(briefing.themes) > 1
+    if grouped:
+        yield Paragraph(["Papers are grouped by the words that they use; sharing a group does not mean agreeing."])
+    elif not briefing.themes:
+        yield Paragraph(["No checked claim was found in an on-topic paper."])
+    for theme in briefing.themes:
+        if grouped:
+            yield Heading(3, theme.name)
+        for paper in theme.papers:
+            yield from _paper(briefing, briefing.papers[paper], level=4 if grouped else 3)
+
+
+def _paper(briefing: Briefing, paper: Paper, level: int) -> Iterator[Block]:
+    title = f"{briefing.citations.name(paper.id)}: {paper.title}" if paper.authors else paper.title
+    yield Heading(level, title + _marks(paper))
+    items: list[Line] = [
+        [Strong(f"{_PAPER_PARTS[claim.kind]}:"), " ", *briefing.cited(claim)]
+        for claim in briefing.claims(paper.id, *_PAPER_PARTS)
+    ]
+    if not briefing.claims(paper.id, "finding"):
+        items.append([Strong("Finding:"), f" {NOT_FOUND}"])
+    yield Bullets(items)
+
+
+def _marks(paper: Paper) -> str:
+    marks = {"retracted": paper.retracted, "abstract only": paper.read_from == "abstract", "off-topic": paper.off_topic}
+    return "".join(f" ({mark})" for mark, applies in marks.items() if applies)
+
+
+def _analysis(briefing: Briefing) -> Iterator[Block]:
+    yield Heading(2, "Analysis")
+    yield Heading(3, "Agreement and conflict")
+    yield Paragraph(
+        ["Not assessed. Results that look alike or opposed may come from different settings, measures or data."]
+    )
+    yield Heading(3, "Limits that the authors name")
+    yield from _named(briefing, "limit", "limits")
+    yield Heading(3, "Future work that the authors name")
+    if briefing.across_papers("future_work"):
+        yield Paragraph(["Each was open when its paper appeared, and may have been done since."])
+    yield from _named(briefing, "future_work", "future work")
+
+
+def _named(briefing: Briefing, kind: ClaimKind, what: str) -> Iterator[Block]:
+    claims = briefing.across_papers(kind)
+    if not claims:
+        yield Paragraph([f"No statement of {what} was found, though the papers may hold one."])
+        return
+    yield Bullets([briefing.cited(claim) for claim in claims])
+    if silent := [paper for paper in briefing.discussed if not briefing.claims(paper.id, kind)]:
+        yield Paragraph([f"No statement of {what} was found in {briefing.names(silent)}."])
+
+
+def _bottom_line(briefing: Briefing) -> Iterator[Block]:
+    yield Heading(2, "Bottom line")
+    papers, addressing = briefing.discussed, briefing.addressing()
+    if not papers:
+        yield Paragraph(["The papers that were read give no evidence on the question."])
+        return
+    text = f"The findings come from {counted(len(papers), 'paper')}{_period(papers)}"
+    if len(briefing.themes) > 1:
+        groups = [f"“{theme.name}” ({len(theme.papers):,})" for theme in briefing.themes]
+        text += f", in {len(groups)} groups: {listed(groups)}"
+    if len(papers) > 1:
+        share = "all of them" if addressing == papers else f"{len(addressing) or 'none'} of them"
+        text += f". A statement on the question itself was found in {share}"
+    yield Paragraph([f"{text}. The quality of the studies was not appraised, nor their results pooled."])
+    if len(sound := [paper for paper in addressing if not paper.retracted]) > 1:
+        yield Paragraph([_where_to_start(briefing, sound)])
+
+
+def _period(papers: Sequence[Paper]) -> str:
+    years = sorted(paper.year for paper in papers if paper.year)
+    if len(years) < len(papers):
+        return ""
+    return f" published in {years[0]}" if years[0] == years[-1] else f" published from {years[0]} to {years[-1]}"
+
+
+def _where_to_start(briefing: Briefing, papers: Sequence[Paper]) -> str:
+    closest = max(papers, key=lambda paper: paper.relevance_score)
+    latest = max(papers, key=lambda paper: (paper.year or 0, paper.relevance_score))
+    text = f"To form an answer, start with {briefing.names([closest])}, which screening ranked highest among these"
+    if closest.year and latest.year and latest.year > closest.year:
+        text += f", and then read the most recent, {briefing.names([latest])}"
+    return text + "."
+
+
+def _comparison(briefing: Briefing, takeaway: Sequence[Claim]) -> Iterator[Block]:
+    if not briefing.discussed:
+        return
+    grouped = len(briefing.themes) > 1
+    quoted = {claim.id for claim in takeaway}
+
+    def cell(paper: str, kind: ClaimKind) -> Line:
+        claims = briefing.claims(paper, kind)
+        fresh = [claim for claim in claims if claim.id not in quoted]
+        return briefing.cited(fresh[0]) if fresh else ["see Key takeaway" if claims else NOT_FOUND]
+
+    rows: list[list[Line]] = [
+        [
+            [briefing.citations.name(paper) + _marks(briefing.papers[paper])],
+            *([[theme.name]] if grouped else []),
+            cell(paper, "method"),
+            cell(paper, "finding"),
+        ]
+        for theme in briefing.themes
+        for paper in theme.papers
+    ]
+    yield Heading(2, "Comparison table")
+    if takeaway:
+        yield Paragraph(["Statements from the key takeaway are not repeated here."])
+    yield Table(["Paper", *(["Group"] if grouped else []), "Method", "Finding"], rows)
+
+
+def _references(briefing: Briefing) -> Iterator[Block]:
+    yield Heading(2, "References")
+    items: list[Line] = []
+    for paper in briefing.citations.in_order():
+        reference, marks = briefing.citations.reference(paper), _marks(briefing.papers[paper])
+        link = _CLOSING_LINK.search(reference)
+        items.append([reference[: link.start()], Link(link[0]), marks] if link else [reference, marks])
+    yield Bullets(items) if items else Paragraph(["No paper was read."])

@@ -1,0 +1,109 @@
+"""The report's account of how its papers were found, and of what was left out."""
+
+from collections.abc import Iterator
+
+from ..sources.models import Paper, Search
+from ..text import counted
+from .blocks import Block, Bullets, Code, Heading, Line, Link, Paragraph, Strong, Table
+from .briefing import Briefing
+from .models import Account, Review, Skipped
+
+_SOURCE_NAMES = {"openalex": "OpenAlex", "arxiv": "arXiv", "europepmc": "Europe PMC"}
+
+
+def method(briefing: Briefing) -> Iterator[Block]:
+    review = briefing.review
+    yield Heading(2, "Method")
+    yield from _search(review)
+    yield from _counts(review.account)
+    yield from _claims(review)
+    if review.account.skipped:
+        yield Heading(3, "Papers that could not be read")
+        yield Bullets([_skipped(skipped) for skipped in review.account.skipped])
+    yield from _paper_list(
+        briefing,
+        "Papers flagged as off-topic",
+        "Read, but kept out of the findings, as they do not seem to address the question:",
+        [paper for paper in review.papers if paper.off_topic],
+    )
+    yield from _paper_list(
+        briefing,
+        "Papers read from the abstract only",
+        "Their full text was not available, so their methods, results and limits were not seen:",
+        [paper for paper in review.papers if paper.read_from == "abstract"],
+    )
+    yield from _paper_list(
+        briefing,
+        "Papers with no claim",
+        "Read, but no claim of theirs was kept:",
+        [paper for paper in briefing.on_topic if not briefing.claims(paper.id)],
+    )
+
+
+def _search(review: Review) -> Iterator[Block]:
+    searches, limits = review.account.searches, review.understanding.limits.describe()
+    yield Heading(3, "Search")
+    if searches:
+        header = ["Source", "Round", "Date", "Query as sent", "Filters", "Hits", "Retrieved"]
+        yield Table(header, [_search_row(search) for search in searches])
+    else:
+        yield Paragraph(["No database was searched, so the review covers only the papers that were supplied."])
+    if limits or searches:
+        yield Paragraph([f"Limits stated in the question: {limits or 'none'}."])
+
+
+def _search_row(search: Search) -> list[Line]:
+    return [
+        [_SOURCE_NAMES.get(search.source, search.source)],
+        [str(search.round)],
+        [search.date.date().isoformat()],
+        [Code(search.query)],
+        [Code(search.filters) if search.filters else "none"],
+        [f"failed: {search.error}" if search.error else f"{search.hits:,}"],
+        [f"{search.retrieved:,}"],
+    ]
+
+
+def _counts(account: Account) -> Iterator[Block]:
+    gained = {"Retrieved by the searches": account.found, "Supplied as files": account.own}
+    lost = {
+        "Duplicates": account.duplicates,
+        "Excluded in screening": account.excluded,
+        "Relevant, but beyond the number of papers asked for": account.not_chosen,
+        "Could not be read": account.unread,
+    }
+    rows: list[list[Line]] = [[[step], [f"{count:,}"]] for step, count in gained.items() if count]
+    rows += [[[step], [f"−{count:,}"]] for step, count in lost.items() if count]
+    if gap := account.included - sum(gained.values()) + sum(lost.values()):
+        rows.append([["Not accounted for"], [f"{gap:+,}".replace("-", "−")]])
+    yield Heading(3, "Selection")
+    yield Table(["Step", "Papers"], [*rows, [[Strong("Read")], [Strong(f"{account.included:,}")]]])
+    yield Paragraph(["Each decision and its reason is in ", Code("screening.csv"), "."])
+
+
+def _claims(review: Review) -> Iterator[Block]:
+    account = review.account
+    removed = f", and {account.claims_removed:,} removed by the user" if account.claims_removed else ""
+    yield Heading(3, "Claims")
+    yield Paragraph(
+        [
+            f"{counted(len(review.claims), 'claim')} passed the check against the source text; "
+            f"{counted(account.claims_dropped, 'claim')} {'was' if account.claims_dropped == 1 else 'were'} dropped "
+            f"for failing it{removed}. The check shows that a paper says something, not that it is right. "
+            "Quotes may omit citation marks, pointers to figures and opening words such as “We show that”; ",
+            Code("claims.json"),
+            " has each in full. Pages count from the first page of the PDF.",
+        ]
+    )
+
+
+def _skipped(skipped: Skipped) -> Line:
+    line: Line = [Strong(skipped.name), f": {skipped.reason.rstrip('.')}."]
+    return [*line, " ", Link(skipped.url)] if skipped.url else line
+
+
+def _paper_list(briefing: Briefing, heading: str, opening: str, papers: list[Paper]) -> Iterator[Block]:
+    if papers:
+        yield Heading(3, heading)
+        yield Paragraph([opening])
+        yield Bullets([[f"{briefing.citations.name(paper.id)}: {paper.title}"] for paper in papers])

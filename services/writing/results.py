@@ -1,0 +1,91 @@
+"""analysis.json and final_report.json."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field, RootModel
+
+from ..claims.models import Claim
+from .blocks import plain
+from .briefing import NOT_FOUND, Briefing
+from .citations import SAMPLE_NOTICE
+from .models import Review, Theme
+
+
+class PaperAnalysis(BaseModel):
+    title: str
+    methodology: str
+    findings: str
+    future_work: str
+    aim: str
+    limits: str
+    off_topic: bool
+    notice: str | None = Field(default=None, exclude_if=lambda notice: notice is None)
+
+
+class Analysis(RootModel[dict[str, PaperAnalysis]]):
+    """By paper id."""
+
+
+class FinalReport(BaseModel):
+    common_themes: str
+    research_gaps: str
+    suggested_future_work: str
+    notice: str | None = Field(default=None, exclude_if=lambda notice: notice is None)
+
+
+def analysis_of(review: Review) -> Analysis:
+    briefing = Briefing(review)
+
+    def said(claims: Sequence[Claim]) -> str:
+        return " ".join(plain(briefing.cited(claim)) for claim in claims) or NOT_FOUND
+
+    return Analysis(
+        {
+            paper.id: PaperAnalysis(
+                title=paper.title,
+                methodology=said(briefing.claims(paper.id, "method")),
+                findings=said(briefing.claims(paper.id, "finding")),
+                future_work=said(briefing.claims(paper.id, "future_work")),
+                aim=said(briefing.claims(paper.id, "aim")),
+                limits=said(briefing.claims(paper.id, "limit")),
+                off_topic=paper.off_topic,
+                notice=SAMPLE_NOTICE if review.sample else None,
+            )
+            for paper in review.papers
+        }
+    )
+
+
+def final_report_of(review: Review) -> FinalReport:
+    briefing = Briefing(review)
+    themes = [line for theme in briefing.themes for line in _theme_lines(briefing, theme)]
+    grouping = "The papers, grouped by the words that they use. Whether they agree was not assessed."
+    return FinalReport(
+        common_themes="\n".join([grouping, *themes]) if themes else "No checked claim was found in an on-topic paper.",
+        research_gaps=_listing(
+            briefing,
+            briefing.across_papers("limit"),
+            "Gaps in the field as a whole were not assessed. The limits that the authors name:",
+            "Gaps in the field as a whole were not assessed, and no statement of a study's limits was found.",
+        ),
+        suggested_future_work=_listing(
+            briefing,
+            briefing.across_papers("future_work"),
+            "Future work that the authors name, which may have been done since:",
+            "No statement of future work was found in the papers.",
+        ),
+        notice=SAMPLE_NOTICE if review.sample else None,
+    )
+
+
+def _theme_lines(briefing: Briefing, theme: Theme) -> list[str]:
+    leading = [(briefing.claims(paper, "finding") or briefing.claims(paper))[0] for paper in theme.papers]
+    return [f"{theme.name}:", *_items(briefing, leading)]
+
+
+def _listing(briefing: Briefing, claims: Sequence[Claim], opening: str, otherwise: str) -> str:
+    return "\n".join([opening, *_items(briefing, claims)]) if claims else otherwise
+
+
+def _items(briefing: Briefing, claims: Sequence[Claim]) -> list[str]:
+    return [f"- {plain(briefing.cited(claim))}" for claim in claims]
