@@ -1,0 +1,1 @@
+"""Reading a PDF's layout from its geometry and fonts."""

@@ -1,0 +1,124 @@
+"""A PDF, from its bytes to a document."""
+
+import re
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as raw
+
+from ..models import Document, UnreadablePaper
+from . import front
+from .crops import crop
+from .floats import floats_of
+from .flow import Flow
+from .furniture import set_furniture_aside, without_line_numbers
+from .glyphs import read_page
+from .hyphens import Spelling
+from .layout import blocks_of, body_of, in_reading_order
+from .lines import lines_of
+from .references import entries_of
+from .roles import assign_roles
+from .shapes import Block, Body, Page, Role
+from .tables import joined_over_pages
+
+MAX_PAGES = 2_000
+FEWEST_LETTERS = 40  # on a page that counts as having text
+
+DAMAGED = "it is a damaged or truncated PDF; download it again"
+ENCRYPTED = "it is encrypted with a password; save a copy without the password"
+SCANNED = "it has no text layer, as with a scanned paper; run it through OCR (such as ocrmypdf) first"
+GARBLED = "its text layer is garbled, as its fonts name no characters; run OCR on it (such as ocrmypdf --force-ocr)"
+
+
+def read_pdf(data: bytes, figure_dir: Path | None) -> Document:
+    try:
+        pdf = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+        raise UnreadablePaper(ENCRYPTED if locked else DAMAGED) from error
+    with closing(pdf):
+        pages = _pages(pdf)
+        set_furniture_aside(pages)
+        body = body_of(pages)
+        spelling = Spelling(line.text for page in pages for line in page.lines)
+        document = Document(page_texts=[page.text for page in pages])
+        for page in pages:
+            page.blocks = blocks_of(page, body)
+            assign_roles(page.blocks, body)
+        title = front.find_title(pages, body, _stated_title(pdf))
+        for page in pages:
+            floats = floats_of(page, body, spelling, title)
+            document.tables += floats.tables
+            for figure, box in floats.figures:
+                if figure_dir and box:
+                    figure.image = crop(pdf, page, box, figure_dir / f"figure-{len(document.figures) + 1}.png")
+                document.figures.append(figure)
+        document.tables = joined_over_pages(document.tables)
+        _read_text(document, pages, title, body, spelling)
+    return document
+
+
+def _pages(pdf: Any) -> list[Page]:
+    if len(pdf) > MAX_PAGES:
+        raise UnreadablePaper(f"it has {len(pdf):,} pages and the limit is {MAX_PAGES:,}; split it into parts")
+    pages = []
+    for index in range(len(pdf)):
+        try:
+            with closing(pdf[index]) as source:
+                page = read_page(source, index + 1)
+        except pypdfium2.PdfiumError as error:
+            raise UnreadablePaper(DAMAGED) from error
+        page.lines = lines_of(without_line_numbers(page.pieces))
+        pages.append(page)
+    return pages
+
+
+def _stated_title(pdf: Any) -> str:
+    try:
+        return str(pdf.get_metadata_value("Title"))
+    except UnicodeError:
+        return ""
+
+
+def _why_no_text(pages: list[Page]) -> str:
+    text = "".join("".join(page.text.split()) for page in pages)
+    return GARBLED if len(text) > 500 and sum(map(str.isalpha, text)) < 0.3 * len(text) else SCANNED
+
+
+def _read_text(document: Document, pages: list[Page], title: Block | None, body: Body, spelling: Spelling) -> None:
+    blocks = [
+        block
+        for page in pages
+        for block in in_reading_order([b for b in page.blocks if b.role in (Role.TEXT, Role.HEADING)])
+    ]
+    abstract = front.find_abstract(blocks, title)
+    flow = Flow(body, spelling)
+    start = _start_of_text(blocks, title, abstract)
+    flow.read([block for block in blocks[start:] if block is not title], abstract)
+    document.sections = [section for section in flow.sections if section.paragraphs or section.heading]
+    document.references = entries_of(flow.reference_blocks, spelling)
+    if len(re.findall(r"[^\W\d_]", document.text)) < FEWEST_LETTERS or _why_no_text(pages) == GARBLED:
+        raise UnreadablePaper(_why_no_text(pages))
+    first = title.page if title else 1
+    if title:
+        lines = (re.sub(r"( \[\d\]|[*∗†‡⋆☆])+$", "", line.text) for line in title.lines)
+        document.title = front.ordinary_case(spelling.joined(lines), pages)
+        document.authors = front.find_authors(pages[first - 1].blocks, title, blocks[start] if blocks[start:] else None)
+    imprint = front.imprint(pages, first, set(flow.reference_blocks))
+    heads = "\n".join(line.text for page in pages[:3] for line in page.furniture if "ownloaded" not in line.text)
+    document.arxiv_id = front.find_arxiv_id(pages)
+    document.doi = front.find_doi(imprint)
+    document.year = front.find_year(imprint, document.arxiv_id, heads)
+
+
+def _start_of_text(blocks: list[Block], title: Block | None, abstract: Block | None) -> int:
+    """What comes before it is the title, authors and addresses."""
+    if abstract:
+        return blocks.index(abstract)
+    if title not in blocks:
+        return 0
+    after = blocks.index(title) + 1
+    opening = (i for i in range(after, len(blocks)) if front.opens_the_text(blocks[i]) or blocks[i].prose)
+    return next(opening, after)

@@ -1,0 +1,75 @@
+"""Running heads, page numbers and line numbers."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+
+from .shapes import Line, Page, Piece
+
+MARGIN = 0.14  # of the page's height
+FEWEST_LINE_NUMBERS = 5
+
+_PAGE_NUMBER = re.compile(r"(page )?[-– ]*\d{1,5}[-– ]*((of|/) ?\d+)?", re.I)
+
+
+def without_line_numbers(pieces: list[Piece]) -> list[Piece]:
+    """Line numbers count up evenly down one edge, outside the text."""
+    stacks: dict[tuple[bool, int], list[Piece]] = defaultdict(list)
+    words = [piece for piece in pieces if len(piece.text) > 3 and piece.text.isalpha()]
+    for piece in pieces:
+        if piece.text.isdecimal() and len(piece.text) < 6:
+            stacks[True, round(piece.left / 3)].append(piece)
+            stacks[False, round(piece.right / 3)].append(piece)
+    numbers: set[int] = set()
+    for stack in stacks.values():
+        if len(stack) < FEWEST_LINE_NUMBERS or stack[0].embedded:
+            continue
+        stack.sort(key=lambda piece: piece.baseline)
+        steps = [int(b.text) - int(a.text) for a, b in pairwise(stack)]
+        if max(steps.count(1), steps.count(5)) < 0.8 * len(steps):
+            continue
+        first, last = stack[0], stack[-1]
+        beside = [word for word in words if first.baseline - 2 <= word.baseline <= last.baseline + 2]
+        outside = all(word.left > last.right for word in beside) or all(word.right < last.left for word in beside)
+        # A numbered list is outside its own text too, but it leaves many of the lines between unnumbered.
+        rows = len({round(word.baseline / 4) for word in beside})
+        every_line = steps.count(5) > steps.count(1) or len(stack) >= min(0.75 * rows, 35)
+        if outside and every_line and len(beside) >= 0.6 * len(words):
+            numbers.update(map(id, stack))
+    return [piece for piece in pieces if id(piece) not in numbers]
+
+
+def set_furniture_aside(pages: list[Page]) -> None:
+    """What stands at the same height in the margins of several pages, digits apart, is not the paper's text."""
+    places: dict[tuple[str, int], set[int]] = defaultdict(set)
+    marginal = {page: _outermost(page) for page in pages}
+    for page, lines in marginal.items():
+        for line in lines:
+            places[_gist(line), round(line.baseline / 3)].add(page.number)
+    needed = 2 if len(pages) < 8 else 3
+    for page, lines in marginal.items():
+        for line in lines:
+            gist, height = _gist(line), round(line.baseline / 3)
+            seen = set().union(*(places.get((gist, height + step), ()) for step in (-1, 0, 1)))
+            labels_float = re.match(r"(?i)fig|table", gist)
+            if (len(seen) >= needed and not labels_float and _stands_apart(line, page)) or (
+                _PAGE_NUMBER.fullmatch(line.text) and line.box.y > 0.9 * page.height and _stands_apart(line, page)
+            ):
+                page.furniture.append(line)
+        aside = set(page.furniture)
+        page.lines = [line for line in page.lines if line not in aside]
+
+
+def _gist(line: Line) -> str:
+    return re.sub(r"[\W\d]+", "", line.text) or ("0" if _PAGE_NUMBER.fullmatch(line.text) else line.text)
+
+
+def _outermost(page: Page) -> list[Line]:
+    return [line for line in page.lines if not MARGIN * page.height < line.box.y < (1 - MARGIN) * page.height]
+
+
+def _stands_apart(line: Line, page: Page) -> bool:
+    """At most two other rows lie between it and the paper's edge."""
+    sign = 1 if line.box.y > page.height / 2 else -1
+    beyond = {round(other.baseline / 4) for other in page.lines if sign * (other.baseline - line.baseline) > 4}
+    return len(beyond) <= (0 if _PAGE_NUMBER.fullmatch(line.text) and 0.1 < line.box.y / page.height < 0.9 else 2)

@@ -1,0 +1,117 @@
+"""Telling prose, headings, captions and formulas apart by how they are set."""
+
+import re
+
+from ..labels import ABSTRACT, REFERENCES, USUAL_HEADING, label_of, without_number
+from .lines import line_of
+from .shapes import Block, Body, Line, Role
+
+LONGEST_HEADING = 22  # words
+
+_WORD = re.compile(r"(?<![\w^])[A-Za-zÀ-ž][a-zß-ž]{2,}(?![\w(])|\b(?:a|an|as|at|be|by|in|is|it|of|on|or|to|we)\b")
+_OPERATOR = re.compile(r"[=≈≤≥∑∏∫←→∝∈∇∂√≡]")
+_FUNCTIONS = frozenset(["max", "min", "log", "exp", "arg", "argmax", "argmin", "sin", "cos", "tan", "lim", "sup"])
+_STATEMENT = re.compile(r"(?i)theorem|lemma|proof|definition|proposition|corollary|remark|assumption|step \d")
+
+
+def is_caption(block: Block, body: Body) -> bool:
+    line = block.lines[0]
+    label = label_of(line.text)
+    if label is None:
+        return False
+    if label.mark or not label.rest:
+        return block.text != line.text or bool(label.rest) or label.mark != "."
+    set_off = line.pieces[0].font != line.pieces[-1].font or not body.has_size(line.size) or line.bold
+    return label.rest[0].isupper() or (set_off and line.pieces[0].font.bold and label.rest[0] != "(")
+
+
+def is_prose(block: Block, body: Body) -> bool:
+    if block.lines[0].pieces[0].embedded or not body.has_size(block.size):
+        return False
+    even = [line for line in block.lines if line.widest_gap < 1.1 and _word_share(line) > 0.5]
+    full = [line for line in even if line.box.width > 0.85 * body.width]
+    if len(even) < len(block.lines) / 2:
+        return False
+    wrapped = sum(len(line.pieces) > 4 and line.box.right > block.box.right - 1 for line in even) >= 4
+    return bool(full) or wrapped
+
+
+def _word_share(line: Line) -> float:
+    plain = " ".join(p.text for p in line.pieces if not p.font.math and p.size > 0.85 * line.size)
+    letters = sum(len(word) for word in _WORD.findall(plain) if word not in _FUNCTIONS)
+    letters += sum(len(word) for word in plain.split() if not word.isascii() and len(word) > 3 and word.isalpha())
+    return letters / sum(len(piece.text) for piece in line.pieces)
+
+
+def is_formula(line: Line, margin: float) -> bool:
+    """A line of symbols set off from the margin, or a stray part of one."""
+    share, indent = _word_share(line), (line.box.left - margin) / line.size
+    symbols = bool(_OPERATOR.search(line.text)) or any(piece.font.math for piece in line.pieces)
+    if re.fullmatch(r"\([A-Z]?[\d.]{1,5}[a-z]?\)", line.text):
+        return True
+    if symbols and re.search(r"\(\d{1,3}[a-z]?\)$", line.text) and share < 0.45:
+        return True
+    if abs(indent) < 0.5:
+        return share < 0.1 and "=" in line.text and len(line.text) > 25 and not line.text.endswith(".")
+    if symbols:
+        return share < (0.5 if indent > 3.5 else 0.15) and not line.text.startswith("•")
+    return indent > 3.5 and share < 0.3 and len(line.text) < 25
+
+
+def is_heading(block: Block, body: Body) -> bool:
+    text, first = block.text, block.lines[0]
+    if first.pieces[0].embedded or len(block.lines) > 3 or len(text.split()) > LONGEST_HEADING:
+        return False
+    words, level = without_number(text)
+    if REFERENCES.fullmatch(words) or ABSTRACT.fullmatch(words):
+        return words[0].isupper() and (first.bold or words.isupper() or words[-1] != ".")
+    letters = sum(map(str.isalpha, words))
+    if letters < 3 or letters < 0.55 * len(words) or _OPERATOR.search(text) or first.widest_gap > 1.6:
+        return False
+    if block.size < 0.84 * body.size or _STATEMENT.match(words) or words.endswith((",", ";")) or "@" in words:
+        return False
+    if words.split()[0].islower() and not level:
+        return False
+    larger = block.size > 1.09 * body.size
+    bold, italic = all(line.bold for line in block.lines), all(line.italic for line in block.lines)
+    capitals = words.isupper() and letters > 4
+    sentence = words.endswith(".")
+    if larger or (bold and not body.font.bold):
+        return not sentence or len(words.split()) <= 8
+    if sentence or words.endswith(":"):
+        return False
+    other_font = block.font.name != body.font.name and not block.font.math
+    if level:
+        return italic or capitals or other_font or (level > 1 and words[0].isupper())
+    if USUAL_HEADING.fullmatch(words):
+        return True
+    short = len(block.lines) == 1 and block.box.width < 0.8 * body.width and body.has_size(block.size)
+    return short and (capitals or (italic and len(words) > 8)) and not re.search(r"[(\[]", words)
+
+
+def run_in_heading(line: Line) -> tuple[str, Line] | None:
+    """Split a paragraph's first line after a heading that opens it in bold, or numbered in italics."""
+    pieces = line.pieces
+    numbered = (without_number(line.text)[1] or 0) > 1
+    face = "bold" if pieces[0].font.bold or not numbered else "italic"
+    plain = (i for i, p in enumerate(pieces) if not getattr(p.font, face) and any(map(str.isalnum, p.text)))
+    cut = next((i for i in plain if i or not numbered), 0)
+    if cut == 0:
+        return None
+    heading, rest = line_of(pieces[:cut]).text, line_of(pieces[cut:])
+    gap = (pieces[cut].left - pieces[cut - 1].right) / line.size
+    closed = heading.endswith((".", ":", "?")) or (gap > 0.7 and rest.text[0].isupper())
+    words = without_number(heading)[0]
+    if not closed or not words[0].isupper() or len(words) < 4 or _STATEMENT.match(words) or label_of(words):
+        return None
+    return heading.rstrip(".: "), rest
+
+
+def assign_roles(blocks: list[Block], body: Body) -> None:
+    for block in blocks:
+        if is_caption(block, body):
+            block.role = Role.CAPTION
+        elif is_heading(block, body):
+            block.role = Role.HEADING
+        else:
+            block.prose = is_prose(block, body)

@@ -1,0 +1,66 @@
+"""A table's words, sorted into rows and columns."""
+
+from bisect import bisect
+from itertools import pairwise
+
+from ..models import Table
+from .lines import line_of
+from .shapes import Line, Piece
+
+CELL_GAP = 0.62  # ems; the words of one cell stand closer
+
+
+def rows_of(lines: list[Line]) -> list[list[str]]:
+    bands: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.baseline):
+        if not bands or line.baseline - bands[-1][0].baseline > 0.45 * line.size:
+            bands.append([])
+        bands[-1] += _cells(line)
+    edges = _column_edges(bands)
+    rows: list[list[str]] = []
+    for band in bands:
+        row = [""] * (len(edges) + 1)
+        for cell in sorted(band, key=lambda cell: cell.box.left):
+            column = bisect(edges, min(cell.box.x, cell.box.left + 3 * cell.size))
+            row[column] = f"{row[column]} {cell.text}".strip()
+        filled = [cell for cell in row if cell]
+        if rows and len(filled) < len(row) and filled and all(cell[0].islower() or cell[0] == "(" for cell in filled):
+            rows[-1] = [f"{above} {cell}".strip() for above, cell in zip(rows[-1], row, strict=True)]  # wrapped cells
+        else:
+            rows.append(row)
+    used = [index for index in range(len(edges) + 1) if any(row[index] for row in rows)]
+    return [[row[index] for index in used] for row in rows]
+
+
+def _cells(line: Line) -> list[Line]:
+    cells: list[list[Piece]] = [[line.pieces[0]]]
+    for before, piece in pairwise(line.pieces):
+        if piece.left - before.right > CELL_GAP * line.size:
+            cells.append([])
+        cells[-1].append(piece)
+    return [line_of(cell) for cell in cells]
+
+
+def _column_edges(bands: list[list[Line]]) -> list[float]:
+    """The gaps that run through the fullest rows; headers that span columns have fewer cells."""
+    if not bands:
+        return []
+    counts = sorted(map(len, bands))
+    usual = counts[len(counts) * 2 // 3]
+    spans = sorted((cell.box.left, cell.box.right) for band in bands if len(band) >= usual for cell in band)
+    edges, reach = [], spans[0][1]
+    for left, right in spans:
+        if left > reach:
+            edges.append((left + reach) / 2)
+        reach = max(reach, right)
+    return edges
+
+
+def joined_over_pages(tables: list[Table]) -> list[Table]:
+    joined: list[Table] = []
+    for table in tables:
+        if joined and joined[-1].label == table.label and "cont" in table.caption.lower():
+            joined[-1].rows += table.rows[1:] if table.rows[:1] == joined[-1].rows[:1] else table.rows
+        else:
+            joined.append(table)
+    return joined

@@ -1,0 +1,80 @@
+"""Reading a paper from a file of any supported kind."""
+
+import re
+from pathlib import Path
+
+from .models import Document, UnreadablePaper
+
+SUFFIXES = frozenset({".pdf", ".xml", ".nxml", ".md", ".markdown", ".txt"})  # compare with `path.suffix.lower()`
+READER_VERSION = 1  # raise it when the same file would be read differently
+MAX_FILE_BYTES = 500 * 2**20
+MAX_TEXT_BYTES = 50 * 2**20  # of XML, Markdown or plain text
+
+_WEB_PAGE = re.compile(rb"<(!doctype\s+html|html|head|body|script|meta)[\s>]", re.I)
+
+
+def read_paper(path: Path, figure_dir: Path | None = None, companion: Path | None = None) -> Document:
+    """Read a paper, or raise UnreadablePaper. Call it in a worker process: pdfium is not thread-safe.
+
+    A PDF's captioned figures are cropped into `figure_dir`. `companion` is a JATS file of the same paper, whose
+    title, authors, year and identifiers are preferred.
+    """
+    try:
+        document = _read(path, figure_dir)
+    except UnreadablePaper:
+        raise
+    except Exception as error:  # one odd file must never end a run
+        reason = f"it could not be read ({type(error).__name__}); save it again as a PDF or as plain text"
+        raise UnreadablePaper(reason) from error
+    return _with_metadata_of(companion, document) if companion else document
+
+
+def _read(path: Path, figure_dir: Path | None) -> Document:
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise UnreadablePaper(f"it is not of a kind that can be read; use one of {', '.join(sorted(SUFFIXES))}")
+    data = _contents(path, MAX_FILE_BYTES if suffix == ".pdf" else MAX_TEXT_BYTES)
+    if suffix == ".pdf":
+        return _read_pdf(data, figure_dir)
+    if suffix in (".xml", ".nxml"):
+        from .jats import read_jats
+
+        return read_jats(data)
+    from .plain import read_plain
+
+    return read_plain(data)
+
+
+def _contents(path: Path, limit: int) -> bytes:
+    try:
+        if not path.is_file():
+            raise UnreadablePaper("it is missing or is not a file; check the path")
+        if path.stat().st_size > limit:
+            raise UnreadablePaper(f"it is larger than the limit of {limit // 2**20} MB; split or compress it")
+        data = path.read_bytes()
+    except OSError as error:
+        raise UnreadablePaper(f"it cannot be opened ({error.strerror}); check its permissions") from error
+    if not data.strip():
+        raise UnreadablePaper("it is empty; download or save it again")
+    return data
+
+
+def _read_pdf(data: bytes, figure_dir: Path | None) -> Document:
+    if b"%PDF-" not in data[:1024]:
+        if _WEB_PAGE.search(data[:4096]):
+            raise UnreadablePaper("it is a web page (HTML), not a PDF; open it in a browser and save the PDF itself")
+        raise UnreadablePaper("it is not a PDF, despite its name; download it again or give it its true suffix")
+    from .pdf.document import read_pdf
+
+    return read_pdf(data, figure_dir)
+
+
+def _with_metadata_of(companion: Path, document: Document) -> Document:
+    try:
+        from .jats import read_metadata
+
+        known = read_metadata(_contents(companion, MAX_TEXT_BYTES))
+    except UnreadablePaper:
+        return document
+    fields = ("title", "authors", "year", "doi", "arxiv_id")
+    return document.model_copy(update={name: value for name in fields if (value := getattr(known, name))})
