@@ -38,7 +38,7 @@ _FEWEST_WORDS_LEFT = 2
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]ur|us)\b")
 _CANNOT_NAME = re.compile(r"\b(?:[Oo]urs|ourselves|[Ww]e['’]\w+|[Ll]et us|[Ww]e (?:can|see|know|need)|they|their)\b")
 _VERB_AFTER_WE = re.compile(
-    r" ((?:(?:also|then|first|further|now|thus|therefore|here|instead|[a-z]{3,}ly) )*)([a-z-]+)"
+    r" ((?:(?:also|then|first|further|now|thus|therefore|here|instead|(?!apply)[a-z]{3,}ly) )*)([a-z-]+)"
 )
 _IRREGULAR = {"have": "has", "are": "is", "do": "does", "were": "was", "focus": "focuses"}
 _UNCHANGING = frozenset(
@@ -77,7 +77,7 @@ _VERBS = frozenset(
     provide recommend release replace report review run select show simulate study suggest take test train use
     utilise utilize validate verify""".split()  # noqa: SIM905
 )
-_JOINED_WORD = re.compile(r"(?:\b(?:and|but|or|then)|,) (?:(?:also|then|further|[a-z]{3,}ly) )?([a-z-]+)")
+_JOINED_WORD = re.compile(r"(?:\b(?:and|but|or|then)|,) (?:(?:also|then|further|(?!apply)[a-z]{3,}ly) )?([a-z-]+)")
 
 
 def tidy(sentence: str) -> str:
