@@ -9,14 +9,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-import pypdfium2
 import pypdfium2.raw as raw
 
+from .drawings import Contents, thinned
 from .shapes import Box, Font, Page, Piece
 
-MAX_FORM_DEPTH = 4
+MAX_PLACED = 200  # drawings on a page whose text is kept
 MAX_PAGE_CHARACTERS = 60_000  # ten dense pages' worth; the rest of such a page is a plot's markers or a data dump
-MAX_DRAWINGS = 2_000  # beyond this, a page's drawings are merged with their neighbours
 ACCENT_REACH = 120  # characters; pdfium may put an accent at the end of its line
 
 _WORD = re.compile(r"[^\s\x00\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")
@@ -57,9 +56,10 @@ def read_page(page: Any, number: int) -> Page:
     textpage = page.get_textpage()
     text = textpage.get_text_range()
     words = list(_Words(textpage, text))
+    contents = Contents(page)
     weights: Counter[int] = Counter()
-    for word, _, _, run, _ in words:
-        if run.rotation is not None:
+    for word, _, _, run, address in words:
+        if run.rotation is not None and address in contents.own_text:
             weights[run.rotation] += len(word) * (2 if run.rotation == 0 else 1)
     rotation = max(weights, key=weights.__getitem__, default=0)
     if rotation:
@@ -67,22 +67,25 @@ def read_page(page: Any, number: int) -> Page:
         textpage = page.get_textpage()
         words = list(_Words(textpage, textpage.get_text_range()))
     frame = _Frame(page.get_bbox(), rotation)
-    own_text: set[int | None] = set()
-    drawings = [frame.box(*bounds) for bounds in _drawings(page.raw, None, frame.width * frame.height, own_text)]
+    drawings = [frame.box(*bounds) for bounds in contents.drawings]
+    placed = [frame.box(*bounds) for bounds in contents.placed[:MAX_PLACED]]
     pieces = []
     for word, bounds, spaced, run, address in words:
         box = frame.box(*bounds)
         if box.right < 0 or box.left > frame.width or box.bottom < 0 or box.top > frame.height or run.size < 1:
             continue
+        embedded = address not in contents.own_text
+        if embedded and not any(window.holds_centre_of(box) for window in placed):
+            continue  # a figure cut from a larger page brings that page's text along, unseen
         if run.rotation == rotation:
             baseline = frame.box(run.x, run.y, run.x, run.y).top
-            pieces.append(Piece(word, box.left, box.right, baseline, run.size, run.font, spaced, address not in own_text))
-        elif run.rotation is not None and 0.075 * frame.width < box.x < 0.925 * frame.width:  # not a margin's stamp
+            pieces.append(Piece(word, box.left, box.right, baseline, run.size, run.font, spaced, embedded))
+        elif not embedded and run.rotation is not None and 0.075 * frame.width < box.x < 0.925 * frame.width:  # not a margin's stamp
             drawings.append(box)
     paper = Box(0, 0, frame.width, frame.height)
     shown = [box.within(paper) for box in drawings if box.width < 0.97 * paper.width or box.height < 0.9 * paper.height]
     shown = [box for box in shown if box.width >= 0 and box.height >= 0]
-    return Page(number, frame.width, frame.height, rotation, text, pieces, _thinned(shown))
+    return Page(number, frame.width, frame.height, rotation, text, pieces, thinned(shown))
 
 
 class _Frame:
@@ -186,45 +189,3 @@ def _font(handle: Any) -> Font:
     flags = max(raw.FPDFFont_GetFlags(handle), 0)
     bold = bool(_BOLD.search(name) or flags & _FORCE_BOLD_FLAG)
     return Font(name, bold, bool(_ITALIC.search(name) or flags & _ITALIC_FLAG), bool(_MATH.search(name)))
-
-
-def _drawings(
-    parent: Any, matrix: Any, page_area: float, own_text: set[int | None], depth: int = 0
-) -> Iterator[tuple[float, float, float, float]]:
-    """The bounds of all that is not text. Notes the page's own text objects on the way."""
-    count, get = (raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
-    if depth:
-        count, get = raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject
-    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    forms = []
-    for index in range(count(parent)):
-        item = get(parent, index)
-        kind = raw.FPDFPageObj_GetType(item)
-        if kind == raw.FPDF_PAGEOBJ_TEXT:
-            own_text.add(ctypes.cast(item, ctypes.c_void_p).value)
-        elif raw.FPDFPageObj_GetBounds(item, left, bottom, right, top):
-            bounds = left.value, bottom.value, right.value, top.value
-            bounds = matrix.on_rect(*bounds) if matrix else bounds
-            if kind == raw.FPDF_PAGEOBJ_FORM:
-                forms.append((item, bounds))
-            else:
-                yield bounds
-    for item, bounds in forms:
-        share = (bounds[2] - bounds[0]) * (bounds[3] - bounds[1]) / (page_area or 1)
-        wraps_page = share > 0.6 or (share > 0.1 and len(own_text) < 3)
-        if wraps_page and depth < MAX_FORM_DEPTH:
-            own = raw.FS_MATRIX()
-            raw.FPDFPageObj_GetMatrix(item, own)
-            inner = pypdfium2.PdfMatrix.from_raw(own)
-            yield from _drawings(item, inner.multiply(matrix) if matrix else inner, page_area, own_text, depth + 1)
-        else:
-            yield bounds
-
-
-def _thinned(boxes: list[Box]) -> list[Box]:
-    if len(boxes) <= MAX_DRAWINGS:
-        return boxes
-    cells: dict[tuple[int, ...], Box] = {}
-    for box in boxes:
-        cells.setdefault(tuple(int(edge // 12) for edge in box), box)
-    return sorted(cells.values(), key=lambda box: -box.width - box.height)[:MAX_DRAWINGS]

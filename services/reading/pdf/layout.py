@@ -40,7 +40,7 @@ def _is_wordy(line: Line) -> bool:
 def blocks_of(page: Page, body: Body) -> list[Block]:
     groups: list[list[Line]] = []
     for line in sorted(page.lines, key=lambda line: (round(line.baseline), line.box.left)):
-        above = [group for group in groups[-OPEN_BLOCKS:] if group[-1].box.shared_width(line.box) > 0]
+        above = [group for group in groups[-OPEN_BLOCKS:] if _lies_over(group[-1], line)]
         group = max(above, key=lambda group: (group[-1].baseline, group[-1].box.width), default=None)
         if group and _continues(group, line, body):
             group.append(line)
@@ -50,17 +50,19 @@ def blocks_of(page: Page, body: Body) -> list[Block]:
     return [Block(group, page.number) for group in groups]
 
 
+def _lies_over(upper: Line, lower: Line) -> bool:
+    return upper.box.shared_width(lower.box) > 0 and upper.pieces[0].embedded == lower.pieces[0].embedded
+
+
 def _continues(group: list[Line], line: Line, body: Body) -> bool:
     last = group[-1]
     step = line.baseline - last.baseline
-    leading = body.pitch / body.size if line.size < 1.1 * body.size else max(body.pitch / body.size, 1.25)
+    leading = body.pitch / body.size if line.size < 1.1 * body.size else max(body.pitch / body.size, 1.3)
     reach = max(1.22 * leading, 1.42) * line.size
     if len(group) > 1:  # a caption may be single-spaced in a double-spaced paper
         reach = min(reach, 1.45 * (last.baseline - group[-2].baseline))
     if not 0.5 * line.size < step <= reach or abs(line.size - last.size) > 0.06 * line.size:
         return len(group) == 1 and _is_bare_label(last) and 0 < step < 2.2 * last.size and len(line.text) > 10
-    if line.pieces[0].embedded != last.pieces[0].embedded:
-        return False
     if label_of(group[0].text):
         return True
     closed = last.text.endswith((".", ":", "?", "]", ")"))

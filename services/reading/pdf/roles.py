@@ -108,8 +108,9 @@ def run_in_heading(line: Line) -> tuple[str, Line] | None:
 
 
 def assign_roles(blocks: list[Block], body: Body) -> None:
+    own_captions = any(is_caption(block, body) and not block.lines[0].pieces[0].embedded for block in blocks)
     for block in blocks:
-        if is_caption(block, body):
+        if is_caption(block, body) and not (own_captions and block.lines[0].pieces[0].embedded):
             block.role = Role.CAPTION
         elif is_heading(block, body):
             block.role = Role.HEADING
