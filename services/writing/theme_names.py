@@ -17,8 +17,12 @@ _LONGEST_WORD = 30
 _SUMMARY_CHARACTERS = 2500  # of an abstract, or of the opening text where there is none
 _CANDIDATES = 60
 _MENTIONS_IN_FULL = 6  # a paper that uses a phrase this often is about it
+_PAPERS_SEARCHED = 40  # for a phrase, in the group and outside it
+_LEAST_SUMMARIES = 0.4  # the shares of a group that have the phrase in title or abstract, are about it, and use it
 _LEAST_COVER = 0.6
-_LEAST_SCORE = 0.2
+_LEAST_USE = 0.75
+_LONE_WORD_TITLES = 0.3
+_LEAST_SCORE = 0.3
 
 # Words of any paper in any field. They end a phrase as stop words do.
 _FILLER = frozenset(
@@ -60,8 +64,9 @@ class Namer:
     def name(self, group: Sequence[int], taken: Sequence[str]) -> str | None:
         """None if no phrase sets the group apart."""
         used = [set(stems(name)) for name in taken]
+        inside, outside = _some(group), _some(sorted(set(range(len(self._bodies))).difference(group)))
         scores = {
-            key: self._score(key, group)
+            key: self._score(key, inside, outside)
             for key in self._candidates(group)
             if not any(name <= set(key) or set(key) <= name for name in used)
         }
@@ -83,9 +88,9 @@ class Namer:
         others = max(len(self._summaries) - len(group), 1)
         promise = {
             key: (count / len(group) - (everywhere[key] - count) / others) * self._form(key)
-            + 0.01 * sum(self._bodies[member].count(f" {' '.join(key)} ") > 1 for member in group[:8])
+            + 0.1 * fmean(self._about(key, member) for member in group[:4])  # breaks the many ties of small groups
             for key, count in inside.items()
-            if self._form(key) and count >= len(group) / 10
+            if self._form(key) and count >= len(group) * _LEAST_SUMMARIES
         }
         return sorted(promise, key=lambda key: (-promise[key], key))[:_CANDIDATES]
 
@@ -96,25 +101,33 @@ class Namer:
         length = {1: 0.6, 2: 1.0}.get(len(key), 1.05)
         return length * (0.7 if self._asked.intersection(key) else 1.0)
 
-    def _score(self, key: Key, group: Sequence[int]) -> float:
-        phrase = f" {' '.join(key)} "
-        about = [
-            min(1.0, body.count(phrase) / _MENTIONS_IN_FULL + 0.5 * (key in summary))
-            for body, summary in zip(self._bodies, self._summaries, strict=True)
-        ]
-        cover = fmean(about[member] for member in group)
-        if cover < _LEAST_COVER or not fmean(about[member] > 0 for member in group) > 0.75:
+    def _score(self, key: Key, inside: Sequence[int], outside: Sequence[int]) -> float:
+        in_titles = fmean(key in self._titles[paper] for paper in inside)
+        about = [self._about(key, paper) for paper in inside]
+        if fmean(about) < _LEAST_COVER or fmean(map(bool, about)) <= _LEAST_USE:
             return 0.0
-        outside = (sum(about) - cover * len(group)) / max(len(about) - len(group), 1)
-        prominence = fmean((key in self._titles[member]) + (key in self._summaries[member]) for member in group)
-        return (cover - outside) * self._form(key) * (0.6 + 0.4 * prominence)
+        if len(key) == 1 and in_titles < _LONE_WORD_TITLES:  # one word is a subject only if titles make it one
+            return 0.0
+        elsewhere = fmean([self._about(key, paper) for paper in outside] or [0])
+        prominence = in_titles + fmean(key in self._summaries[paper] for paper in inside)
+        return (fmean(about) - elsewhere) * self._form(key) * (0.6 + 0.4 * prominence)
+
+    def _about(self, key: Key, paper: int) -> float:
+        mentions = self._bodies[paper].count(f" {' '.join(key)} ")
+        return min(1.0, mentions / _MENTIONS_IN_FULL + 0.5 * (key in self._summaries[paper]))
 
     def _spelt(self, key: Key) -> str:
         """As running text spells it, since titles are often in capitals."""
         seen = self._spellings[key]
         phrase = min(seen, key=lambda phrase: (sum(map(str.isupper, phrase)), -seen[phrase], phrase))
+        if len(key) == 1 and f"{phrase}s" in seen:
+            phrase += "s"
         first = phrase.split()[0]
         return phrase[0].upper() + phrase[1:] if first.islower() else phrase
+
+
+def _some(papers: Sequence[int]) -> Sequence[int]:
+    return papers[:: 1 + len(papers) // _PAPERS_SEARCHED]
 
 
 def _phrases(text: str) -> Iterator[tuple[str, bool]]:

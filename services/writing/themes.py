@@ -18,6 +18,7 @@ OTHER_PAPERS = "Other papers"
 
 FEWEST_TO_GROUP = 4
 MOST_GROUPS = 12
+_MOST_TRIES = 5 * MOST_GROUPS
 _MOST_TERMS = 10_000
 
 
@@ -28,15 +29,30 @@ def group_papers(papers: list[Paper], texts: Mapping[str, str], understanding: U
         return [Theme(name=ALL_PAPERS, papers=[paper.id for paper in papers])] if papers else []
     bodies = [f"{paper.title}. {texts.get(paper.id) or paper.abstract}" for paper in papers]
     namer = Namer(papers, bodies, understanding)
-    named: dict[str, list[int]] = {}
-    for group in _clusters(_tf_idf(bodies)):
-        if len(group) > 1 and (name := namer.name(group, taken=list(named))):
-            named[name] = group
+    named = _named_groups(_tf_idf(bodies), namer)
     placed = {member for group in named.values() for member in group}
     groups = sorted(named.items(), key=lambda item: item[1])
     if rest := [member for member in range(len(papers)) if member not in placed]:
         groups.append((OTHER_PAPERS if named else ALL_PAPERS, rest))
     return [Theme(name=name, papers=[papers[member].id for member in group]) for name, group in groups]
+
+
+def _named_groups(vectors: NDArray[np.float32], namer: Namer) -> dict[str, list[int]]:
+    """A group that no phrase describes is divided again or, if too small for that, loses its odd one out."""
+    named: dict[str, list[int]] = {}
+    waiting = _clusters(vectors)
+    for _ in range(_MOST_TRIES):
+        if not waiting or len(named) == MOST_GROUPS:
+            break
+        group = waiting.pop(0)
+        if 1 < len(group) < len(vectors) and (name := namer.name(group, taken=list(named))):
+            named[name] = group
+        elif len(group) >= FEWEST_TO_GROUP and len(parts := _clusters(vectors[group])) > 1:
+            waiting += [[group[member] for member in part] for part in parts]
+        elif len(group) == FEWEST_TO_GROUP - 1:
+            odd = group[int(np.argmin(vectors[group] @ vectors[group].sum(axis=0)))]
+            waiting.append([member for member in group if member != odd])
+    return named
 
 
 def _tf_idf(bodies: Sequence[str]) -> NDArray[np.float32]:

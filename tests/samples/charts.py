@@ -25,7 +25,9 @@ def draw(chart):
 
     for tick in ticks:
         y = height_of(tick)
-        drawing.add(Line(LEFT, y, WIDTH, y, strokeColor=INK if tick == 0 else GRID, strokeWidth=0.6))
+        drawing.add(Line(LEFT - 2, y, LEFT, y, strokeColor=INK, strokeWidth=0.6))
+        if tick == 0 or chart.kind == "lines":  # a grid would strike through the values on bars
+            drawing.add(Line(LEFT, y, WIDTH, y, strokeColor=INK if tick == 0 else GRID, strokeWidth=0.6))
         drawing.add(_text(LEFT - 4, y - 3, f"{tick:g}", "end"))
     drawing.add(Line(LEFT, BOTTOM, LEFT, TOP, strokeColor=INK, strokeWidth=0.6))
     for x, label in zip(centres, chart.x, strict=True):
