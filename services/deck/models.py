@@ -1,0 +1,90 @@
+"""The deck's outline, and the faults that its inspection can find."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+SlideKind = Literal[
+    "title", "section", "overview", "method", "timeline", "finding", "limits", "future_work", "closing", "references"
+]
+FaultKind = Literal["too_long", "missing", "overlap"]
+Remedy = Literal["shorten", "redraw", "adjust"]
+
+
+class Point(BaseModel):
+    """A piece of text that is only ever shown whole: a claim, a fact, a reference, a table's cell."""
+
+    text: str = ""
+    lead: str = ""  # a few words that head it
+    source: str = ""  # its citation
+    quoted: bool = False  # these are the paper's own words
+    claim: str | None = None
+
+
+class Picture(BaseModel):
+    type: Literal["picture"] = "picture"
+    description: str  # the alt text
+    caption: str = ""
+    image: str  # relative to the run folder
+
+
+class Table(BaseModel):
+    type: Literal["table"] = "table"
+    description: str
+    caption: str = ""
+    header: list[str]
+    rows: list[list[Point]]
+    borrowed: bool = False  # a paper's own table, which holds data and not prose
+
+
+class Step(BaseModel):
+    count: int
+    label: str
+    losses: list[str] = []  # what left the flow after this step
+
+
+class Flow(BaseModel):
+    type: Literal["flow"] = "flow"
+    description: str
+    caption: str = ""
+    steps: list[Step]
+
+
+class Moment(BaseModel):
+    year: int
+    entries: list[Point]
+
+
+class Timeline(BaseModel):
+    type: Literal["timeline"] = "timeline"
+    description: str
+    caption: str = ""
+    moments: list[Moment]
+
+
+Visual = Annotated[Picture | Table | Flow | Timeline, Field(discriminator="type")]
+
+
+class Slide(BaseModel):
+    """What a slide says. Where it goes, and at what size, is worked out from the design when it is drawn."""
+
+    kind: SlideKind
+    title: str
+    claims: list[str] = []  # ids
+    papers: list[str] = []  # ids of the papers that it cites
+    kicker: str = ""  # the line above the title
+    points: list[Point] = []
+    visual: Visual | None = None
+    source: str = ""  # the line at the foot
+    notes: str = ""
+    reserve: int = 0  # steps of spare room to leave, for a renderer that sets text wider than it was measured
+
+
+class Outline(BaseModel):
+    slides: list[Slide]
+
+
+class Fault(BaseModel):
+    slide: int  # from 1
+    kind: FaultKind
+    detail: str

@@ -1,0 +1,173 @@
+"""The slides that look across the papers: what they propose, when they appeared, and what they leave open."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from ..claims.models import Claim, ClaimKind
+from ..text import counted, one_line
+from ..writing.citations import short_authors
+from .composing import compose
+from .material import Material, in_turn
+from .models import Moment, Point, Slide, Table, Timeline
+
+_MOST_NAMED = 12  # with more papers than this, only those that have a slide are named
+_MOST_NAMES_IN_CELL = 6
+_MOST_ROWS = 4
+_SHORT_QUOTE = 230  # characters
+_FEWEST_YEARS, _MOST_YEARS = 3, 8
+_OPEN_TITLES: dict[tuple[ClaimKind, ...], str] = {
+    ("limit",): "Limits that the authors name",
+    ("future_work",): "Future work that the authors name",
+    ("limit", "future_work"): "Limits and future work that the authors name",
+}
+
+
+def _first_that_fits(drafts: Sequence[Slide]) -> Slide:
+    return next((slide for slide in drafts if compose(slide).body_fits), drafts[-1])
+
+
+def _proposal(material: Material, papers: Sequence[str], said: Collection[str]) -> Claim | None:
+    """One claim to speak for these papers: a short one on the approach, and if possible not one that is shown later."""
+    claims = [claim for paper in papers for claim in material.claims(paper, "method", "aim", "finding")[:2]]
+
+    def standing(claim: Claim) -> tuple[bool, ...]:
+        return len(claim.text) > _SHORT_QUOTE, claim.kind != "method", not claim.on_question, claim.id in said
+
+    return min(claims, key=standing, default=None)
+
+
+def _names(material: Material, members: Sequence[str], named: Sequence[str]) -> str:
+    names = [material.citations.name(paper) for paper in named]
+    rest = len(members) - len(named)
+    return ", ".join(names) + (f" and {rest} more" if rest else "") if names else "Listed in the report"
+
+
+def overview(material: Material, featured: Collection[str], said: Collection[str]) -> Slide:
+    count, grouped = len(material.theme_of), len(material.themes) > 1
+    if grouped:
+        groups = [(theme.name, theme.papers) for theme in material.themes]
+    else:
+        chosen = material.by_priority()[: _MOST_ROWS + 1]
+        groups = [(material.citations.name(paper), [paper]) for paper in material.theme_of if paper in chosen]
+
+    def draft(most_names: int, with_quotes: bool) -> Slide:
+        rows, claims, cited = [], [], []
+        for name, members in groups:
+            eligible = [paper for paper in members if count <= _MOST_NAMED or paper in featured or not grouped]
+            named = [
+                paper for paper in members if paper in sorted(eligible, key=lambda p: p not in featured)[:most_names]
+            ]
+            row = [Point(lead=name, source=counted(len(members), "paper") if grouped else "")]
+            if grouped:
+                row.append(Point(text=_names(material, members, named)))
+            if not with_quotes:
+                row += [] if grouped else [Point(text=material.papers[members[0]].title)]
+            elif claim := _proposal(material, named or members[:1], said):
+                row.append(material.point(claim))
+                claims.append(claim)
+            else:
+                row.append(Point(text="No statement of an approach was found."))
+            rows.append(row)
+            cited += named
+        wording = "In brief" if any(claim.written_by == "model" for claim in claims) else "In their own words"
+        header = (
+            ["Group", "Papers", "One example"][: len(rows[0])] if grouped else ["Paper", wording if claims else "Title"]
+        )
+        shown = "" if grouped or len(groups) == count else f"{len(groups)} of {count} papers; the report has them all."
+        say = (
+            f"The {count} papers are sorted into {len(groups)} groups: {'; '.join(name for name, _ in groups)}. "
+            "Each example speaks for its own paper, not for its group."
+            if grouped
+            else "This is what each paper sets out to do."
+        )
+        return Slide(
+            kind="overview",
+            title=f"What the {count} papers propose" + (f", in {len(groups)} groups" if grouped else ""),
+            kicker="Overview",
+            claims=[claim.id for claim in claims],
+            papers=list(dict.fromkeys([*cited, *(claim.paper for claim in claims)])),
+            visual=Table(header=header, rows=rows, description=f"Table of what the papers propose. {say}"),
+            source=shown,
+            notes=material.notes(say, claims),
+        )
+
+    return _first_that_fits([draft(names, quotes) for quotes in (True, False) for names in (_MOST_NAMES_IN_CELL, 3, 1)])
+
+
+def timeline(material: Material) -> Slide | None:
+    by_year: dict[int, list[str]] = defaultdict(list)
+    for paper in material.theme_of:
+        if year := material.papers[paper].year:
+            by_year[year].append(paper)
+    if not _FEWEST_YEARS <= len(by_year) <= _MOST_YEARS or len(material.theme_of) > _MOST_NAMED:
+        return None
+    years, dated = sorted(by_year), [paper for papers in by_year.values() for paper in papers]
+    say = " ".join(f"{year}: {', '.join(short_authors(material.papers[p]) for p in by_year[year])}." for year in years)
+    undated = len(material.theme_of) - len(dated)
+
+    def draft(details: dict[str, str]) -> Slide:
+        entries = {p: Point(lead=short_authors(material.papers[p]), text=details.get(p, "")) for p in dated}
+        moments = [Moment(year=year, entries=[entries[paper] for paper in by_year[year]]) for year in years]
+        return Slide(
+            kind="timeline",
+            title=f"The papers date from {years[0]} to {years[-1]}",
+            kicker="Overview",
+            papers=dated,
+            visual=Timeline(moments=moments, description=f"Timeline of the papers. {say}".replace("..", ".")),
+            source=("Years with no paper are left out. " if len(years) <= years[-1] - years[0] else "")
+            + (f"Not shown: {counted(undated, 'paper')} of unknown year." if undated else ""),
+            notes=material.notes(f"This is the order in which the papers appeared. {say}".replace("..", ".")),
+        )
+
+    titles = {paper: one_line(material.papers[paper].title) for paper in dated}
+    slide = _first_that_fits([draft(titles), draft(material.theme_of if len(material.themes) > 1 else {})])
+    return slide if compose(slide).body_fits else None
+
+
+def _open_claims(material: Material, kinds: Sequence[ClaimKind], said: Collection[str]) -> Iterator[Claim]:
+    def of_kind(kind: ClaimKind) -> Iterator[Claim]:
+        return in_turn(
+            [c for c in material.claims(paper, kind) if c.id not in said] for paper in material.by_priority()
+        )
+
+    return in_turn(of_kind(kind) for kind in kinds)
+
+
+def _open_slide(material: Material, claims: list[Claim], total: int) -> Slide:
+    claims = sorted(claims, key=lambda claim: claim.kind != "limit")
+    kinds = tuple(dict.fromkeys(claim.kind for claim in claims))
+    title = _OPEN_TITLES[kinds]
+    rows = [
+        [
+            Point(lead=material.citations.name(claim.paper)),
+            *([Point(text="Limit" if claim.kind == "limit" else "Future work")] if len(kinds) > 1 else []),
+            material.point(claim),
+        ]
+        for claim in claims
+    ]
+    header = ["Paper", *(["Kind"] if len(kinds) > 1 else []), "What it says"]
+    caveat = "Later work may have settled them."
+    return Slide(
+        kind="limits" if "limit" in kinds else "future_work",
+        title=title,
+        kicker="What remains open",
+        claims=[claim.id for claim in claims],
+        papers=list(dict.fromkeys(claim.paper for claim in claims)),
+        points=[material.point(claims[0])] if len(claims) == 1 else [],
+        visual=Table(header=header, rows=rows, description=f"Table: {title.lower()}.") if len(claims) > 1 else None,
+        source=(f"{len(claims)} of {total} such statements. " if total > len(claims) else "")
+        + "Later work may have settled what a paper left open.",
+        notes=material.notes(f"These points are the authors’ own, not a judgement of the field. {caveat}", claims),
+    )
+
+
+def open_points(material: Material, kinds: Sequence[ClaimKind], said: Collection[str]) -> Slide | None:
+    """Limits, future work or both, from as many different papers as there is room for."""
+    candidates = list(_open_claims(material, kinds, said))
+    chosen: list[Claim] = []
+    for repeat in (False, True):
+        for claim in candidates[: _MOST_ROWS * 5]:
+            fresh = claim not in chosen and (repeat or all(claim.paper != other.paper for other in chosen))
+            if fresh and len(chosen) < _MOST_ROWS and compose(_open_slide(material, [*chosen, claim], 0)).body_fits:
+                chosen.append(claim)
+    return _open_slide(material, chosen, len(candidates)) if chosen else None

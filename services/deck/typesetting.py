@@ -1,0 +1,66 @@
+"""Points as styled paragraphs."""
+
+import re
+
+from ..text import one_line
+from .design import ACCENT, HIGHLIGHT, MUTED
+from .measuring import Align, Paragraph, Run
+from .models import Point
+
+SMALL = 12  # citations and captions
+_RESERVE_STEP = 0.9
+
+_NUMBER = re.compile(r"(?<![\w.,/‐-])[−+]?\d+(?:[.,]\d+)*(?:[–-]\d+(?:\.\d+)?)?(?: ?(?:%|°C|×)|x\b)?(?![\w‐-]|[.,]\d)")
+_POINTER = re.compile(r"(?:fig(?:ure)?|table|sec(?:tion)?|eq(?:uation)?|appendix|algorithm)s?\.? ?\(?$", re.IGNORECASE)
+_NAME = re.compile(r"\w [A-Z][\w-]* $")  # "on Atari 2600"
+_CITATION_MARK = re.compile(r"\[[\d,;–\- ]{1,40}\]|\(\d{1,2}\)|\b(?:19|20)\d\d\b(?![.,]\d| ?%)")
+
+
+def usable(width: float, reserve: int) -> float:
+    """The width to measure text against. Even with no reserve, a little is kept back for rounding."""
+    return width * 0.99 * _RESERVE_STEP**reserve
+
+
+def plain(
+    text: str, size: float, colour: str | None = None, bold: bool = False, before: float = 0, align: Align | None = None
+) -> Paragraph:
+    return Paragraph((Run(one_line(text), bold, colour),), size, before, align)
+
+
+def highlighted(text: str) -> list[Run]:
+    """The text with its quantities picked out; years, names, pointers and citation marks are no quantities."""
+    marks = {at for mark in _CITATION_MARK.finditer(text) for at in range(*mark.span())}
+    runs, done = [], 0
+    for number in _NUMBER.finditer(text):
+        before = text[max(number.start() - 24, 0) : number.start()]
+        if number.start() in marks or _POINTER.search(before) or (number[0].isdigit() and _NAME.search(before)):
+            continue
+        runs += [Run(text[done : number.start()]), Run(number[0], True, HIGHLIGHT)]
+        done = number.end()
+    return [run for run in (*runs, Run(text[done:])) if run.text]
+
+
+def _wording(point: Point) -> list[Run]:
+    text = one_line(point.text)
+    if point.quoted:
+        text = f"“{text}”"
+    return highlighted(text) if point.claim else [Run(text)]
+
+
+def stacked(point: Point, size: float, before: float = 0, lead_size: float | None = None) -> list[Paragraph]:
+    """The lead, the text and the source, one under the other."""
+    paragraphs: list[Paragraph] = []
+    if point.lead:
+        paragraphs.append(plain(point.lead, lead_size or size, ACCENT, True, before))
+    if point.text:
+        paragraphs.append(Paragraph(tuple(_wording(point)), size, size * 0.3 if paragraphs else before))
+    if point.source:
+        paragraphs.append(plain(point.source, SMALL if size < 22 else 14, MUTED, before=max(size - 12, 2)))
+    return paragraphs
+
+
+def inline(point: Point, size: float, before: float = 0) -> Paragraph:
+    """All on one line, for lists."""
+    lead = [Run(f"{one_line(point.lead)} ", True, ACCENT)] if point.lead else []
+    source = [Run(f" ({one_line(point.source)})", colour=MUTED)] if point.source else []
+    return Paragraph((*lead, *_wording(point), *source), size, before)

@@ -1,0 +1,105 @@
+"""Invented reviews to make decks from."""
+
+from datetime import UTC, date, datetime
+
+from PIL import Image, ImageDraw
+
+from litdeck.services.claims.models import Claim
+from litdeck.services.questions.models import Limits, Understanding
+from litdeck.services.sources.models import Paper, Search
+from litdeck.services.writing.models import Account, PaperFigure, Review, Theme
+
+ROOFS = ["sedum", "gravel", "white", "meadow", "moss", "clay", "solar"]
+THEMES = ["Planted roofs", "Reflective coatings", "Shade and water"]
+FIGURE = "figures/plot.png"
+
+
+def family(number):
+    return "Tester" + "".join(chr(ord("a") + int(digit)) for digit in str(number))
+
+
+def paper(number, **changes):
+    fields = {
+        "id": f"p{number}",
+        "title": f"Summer temperatures under {ROOFS[number % 7]} roofs in a dense city district",
+        "authors": [f"Ada {family(number)}", "Bo Sample", "Cy Example"],
+        "year": 2015 + number % 5,
+        "doi": f"10.5555/roof.{number}",
+        "venue": "Journal of Invented Results",
+        "source": "openalex",
+        "read_from": "full_text",
+        "relevance_score": 1 / (number + 1),
+    }
+    return Paper(**fields | changes)
+
+
+def claim(number, place, kind, text, **changes):
+    fields = {"id": f"p{number}-{place}", "paper": f"p{number}", "page": place, "section": "Results", "quote": text}
+    return Claim(kind=kind, text=text, **fields | changes)
+
+
+def claims_of(number):
+    roof = ROOFS[number % 7]
+    short = f"We find that {roof} roofs lower the afternoon surface temperature by {number + 3}.5 °C."
+    long = (
+        f"Across the 14 buildings that we followed, {roof} roofs cut the cooling demand of the top floor by 18% in "
+        "July, but only where the substrate was watered at least twice in each week of dry weather."
+    )
+    return [
+        claim(number, 1, "aim", f"Little is known about how {roof} roofs behave during long heat waves."),
+        claim(
+            number, 2, "method", f"We propose a paired design that compares each {roof} roof with its bare neighbour."
+        ),
+        claim(number, 3, "finding", long if number % 2 else short, on_question=True, figure="Figure 2"),
+        claim(
+            number, 4, "finding", f"At night, the air above the {roof} roofs was no cooler than the air in the street."
+        ),
+        claim(
+            number, 5, "limit", f"Our {roof} roofs all stand in one district, so the results may not hold elsewhere."
+        ),
+        claim(number, 6, "future_work", f"Future work should follow {roof} roofs through several winters."),
+    ]
+
+
+def figures_of(number):
+    rows = [["Roof", "Day (°C)", "Night (°C)"], ["Bare", "51.2", "22.0"], ["Treated", "44.7", "21.8"]]
+    where = {"paper": f"p{number}", "page": 4}
+    return [
+        [
+            PaperFigure(label="Figure 1", caption="Figure 1: Photographs of the sites.", image=FIGURE, **where),
+            PaperFigure(label="Figure 2", caption="Figure 2: Surface temperature by hour.", image=FIGURE, **where),
+        ],
+        [PaperFigure(label="Table 1", caption="Table 1. Results for the cooling of each roof.", rows=rows, **where)],
+        [],
+    ][number % 3]
+
+
+def review(count=6, **changes):
+    search = Search(source="openalex", query="roof cooling", round=1, date=datetime(2026, 3, 2, tzinfo=UTC))
+    members = [[f"p{number}" for number in range(start, count, 3)] for start in range(3)]
+    fields = {
+        "understanding": Understanding(
+            question="How much do roofs cool a city in summer?",
+            topic="roofs and summer heat",
+            keywords=["roofs", "cool"],
+            limits=Limits(from_year=2015),
+        ),
+        "date": date(2026, 3, 2),
+        "papers": [paper(number) for number in range(count)],
+        "claims": [each for number in range(count) for each in claims_of(number)],
+        "figures": [figure for number in range(count) for figure in figures_of(number)],
+        "themes": [Theme(name=name, papers=papers) for name, papers in zip(THEMES, members, strict=True) if papers],
+        "account": Account(
+            searches=[search], found=count + 74, duplicates=9, excluded=52, not_chosen=11, unread=2, included=count
+        ),
+    }
+    return Review(**fields | changes)
+
+
+def draw_figure(folder, size=(900, 600)):
+    image = Image.new("RGB", size, "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((0, 0, size[0] - 1, size[1] - 1), outline="grey", width=3)
+    pen.line([(0, size[1]), (size[0] // 2, size[1] // 4), (size[0], size[1] // 2)], fill="navy", width=5)
+    (folder / FIGURE).parent.mkdir(parents=True, exist_ok=True)
+    image.save(folder / FIGURE)
