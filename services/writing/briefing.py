@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, zip_longest
 
 from ..claims.models import Claim, ClaimKind
 from ..sources.models import Paper
@@ -45,25 +44,9 @@ class Briefing:
     def across_papers(self, kind: ClaimKind) -> list[Claim]:
         return [claim for paper in self.discussed for claim in self.claims(paper.id, kind)]
 
-    def on_question(self, paper: str) -> list[Claim]:
-        return [claim for claim in self.claims(paper, "finding", "method", "aim") if claim.on_question]
-
     def addressing(self) -> list[Paper]:
-        return [paper for paper in self.discussed if self.on_question(paper.id)]
-
-    def nearest_question(self, most: int) -> list[Claim]:
-        """A claim a paper, taken from each group in turn. Main findings stand in if none is on the question."""
-        on_question = bool(self.addressing())
-        by_theme = []
-        for theme in self.themes:
-            papers = [self.papers[paper] for paper in theme.papers if not self.papers[paper].retracted]
-            papers.sort(key=lambda paper: -paper.relevance_score)
-            options = (self.on_question(p.id) if on_question else self.claims(p.id, "finding") for p in papers)
-            by_theme.append([claims[0] for claims in options if claims])
-        in_turn = [claim for claim in chain.from_iterable(zip_longest(*by_theme)) if claim]
-        chosen = sorted(in_turn, key=lambda claim: claim.kind != "finding")[:most]
-        order = {paper.id: place for place, paper in enumerate(self.discussed)}
-        return sorted(chosen, key=lambda claim: order[claim.paper])
+        """The papers with a claim on the question itself."""
+        return [paper for paper in self.discussed if any(claim.on_question for claim in self.claims(paper.id))]
 
     def cited(self, claim: Claim) -> Line:
         """Only a paper's own words go in quotation marks."""

@@ -12,9 +12,10 @@ from .citations import SAMPLE_NOTICE
 from .markdown import to_markdown
 from .models import Review
 from .report_method import method
+from .takeaway import takeaway_of
 
-_TAKEAWAY_QUOTES = 6
-_FEW_PAPERS = 3
+_WARNINGS_AT_TOP = 5
+_PAPERS_NAMED = 5
 _PAPER_PARTS: dict[ClaimKind, str] = {"aim": "Aim", "method": "Method", "finding": "Finding"}
 _CLOSING_LINK = re.compile(r"(?<= )https?://\S+$")
 
@@ -26,49 +27,61 @@ def write_report(review: Review) -> str:
 
 def report_of(review: Review) -> list[Block]:
     briefing = Briefing(review)
-    takeaway = briefing.nearest_question(_TAKEAWAY_QUOTES)
+    takeaway = takeaway_of(briefing)
+    warnings = list(dict.fromkeys([*_warnings(briefing), *review.warnings]))
     return [
-        *_opening(briefing),
+        *_opening(review, warnings),
         *_key_takeaway(briefing, takeaway),
         *_findings(briefing),
         *_analysis(briefing),
         *_bottom_line(briefing),
         *_comparison(briefing, takeaway),
-        *method(briefing),
+        *method(briefing, further_warnings=warnings[_WARNINGS_AT_TOP:]),
         *_references(briefing),
     ]
 
 
-def _opening(briefing: Briefing) -> Iterator[Block]:
-    review = briefing.review
+def _opening(review: Review, warnings: Sequence[str]) -> Iterator[Block]:
     yield Heading(1, review.understanding.question)
     yield Paragraph([f"Literature briefing, {review.date.day} {review.date:%B %Y}"])
     if review.sample:
         yield Notice([Strong(SAMPLE_NOTICE)])
-    for warning in dict.fromkeys([*review.warnings, *_warnings(briefing)]):
+    for warning in warnings[:_WARNINGS_AT_TOP]:
         yield Notice([Strong("Warning:"), f" {warning}"])
-    yield Paragraph([f"{_provenance(review)} It reports what each paper says and is not a synthesis."])
+    if further := warnings[_WARNINGS_AT_TOP:]:
+        yield Notice([f"See Method for {counted(len(further), 'more warning')}."])
+    if shortfalls := _shortfalls(review):
+        yield Notice([Strong("Note:"), f" {listed(shortfalls)}; see Method."])
+    yield Paragraph([f"{_provenance(review)} The briefing reports what each paper says; it is not a synthesis."])
+
+
+def _shortfalls(review: Review) -> list[str]:
+    counts = {
+        "could not be read": review.account.unread,
+        "could be read from the abstract only": sum(paper.read_from == "abstract" for paper in review.papers),
+        "seemed off-topic and stayed out of the findings": sum(paper.off_topic for paper in review.papers),
+    }
+    return [f"{counted(count, 'paper')} {what}" for what, count in counts.items() if count]
 
 
 def _provenance(review: Review) -> str:
     if any(claim.written_by == "model" for claim in review.claims):
         return (
-            f"The claims in this briefing were worded by {review.model or 'a language model'} and checked against "
+            f"The claims below were worded by {review.model or 'a language model'} and checked against "
             "the passages that they cite; text in quotation marks is the papers' own."
         )
-    return "This briefing was extracted from the papers with no language model, and each quote checked at its source."
+    return "The quotes below were extracted with no language model and checked against the papers."
 
 
 def _warnings(briefing: Briefing) -> Iterator[str]:
-    if retracted := [paper for paper in briefing.review.papers if paper.retracted]:
+    told = " ".join(warning for warning in briefing.review.warnings if "retracted" in warning)
+    if retracted := [paper for paper in briefing.review.papers if paper.retracted and paper.title not in told]:
         yield f"Retracted, and not to be relied on: {briefing.names(retracted)}."
     addressing, total = len(briefing.addressing()), len(briefing.discussed)
     if addressing < total / 2:
         share = f"only {addressing:,}" if addressing else "none"
         where = f"in {share} of the {total:,} papers" if total > 1 else "nowhere in the one paper"
-        yield f"A statement on the question itself was found {where}. Other quotes are on each paper's own subject."
-    elif 0 < total < _FEW_PAPERS:
-        yield f"This briefing rests on only {counted(total, 'paper')}."
+        yield f"A claim in the question's own terms was found {where}, so the findings may bear on it only indirectly."
 
 
 def _key_takeaway(briefing: Briefing, takeaway: Sequence[Claim]) -> Iterator[Block]:
@@ -76,11 +89,15 @@ def _key_takeaway(briefing: Briefing, takeaway: Sequence[Claim]) -> Iterator[Blo
     if not takeaway:
         yield Paragraph(["No finding that could be relied on was found in the papers."])
         return
-    if takeaway[0].on_question:
-        yield Paragraph(["What the papers say nearest the question, one statement from each paper cited:"])
-    else:
-        yield Paragraph(["Nothing was found on the question itself. These are main findings of the papers cited:"])
-    yield Bullets([briefing.cited(claim) for claim in takeaway])
+    nearest = [briefing.cited(claim) for claim in takeaway if claim.on_question]
+    others = [briefing.cited(claim) for claim in takeaway if not claim.on_question]
+    if nearest:
+        yield Paragraph(["What the papers say nearest the question:"])
+        yield Bullets(nearest)
+    if others:
+        opening = "Main findings of other papers:" if nearest else "No finding in the question's own terms was found."
+        yield Paragraph([opening if nearest else f"{opening} Main findings of the papers:"])
+        yield Bullets(others)
 
 
 def _findings(briefing: Briefing) -> Iterator[Block]:
@@ -124,18 +141,19 @@ def _analysis(briefing: Briefing) -> Iterator[Block]:
     yield from _named(briefing, "limit", "limits")
     yield Heading(3, "Future work that the authors name")
     if briefing.across_papers("future_work"):
-        yield Paragraph(["Each was open when its paper appeared, and may have been done since."])
+        yield Paragraph(["Some of it may have been done since these papers appeared."])
     yield from _named(briefing, "future_work", "future work")
 
 
 def _named(briefing: Briefing, kind: ClaimKind, what: str) -> Iterator[Block]:
     claims = briefing.across_papers(kind)
     if not claims:
-        yield Paragraph([f"No statement of {what} was found, though the papers may hold one."])
+        yield Paragraph([f"No statement of {what} was found; one may have been missed."])
         return
     yield Bullets([briefing.cited(claim) for claim in claims])
     if silent := [paper for paper in briefing.discussed if not briefing.claims(paper.id, kind)]:
-        yield Paragraph([f"No statement of {what} was found in {briefing.names(silent)}."])
+        where = briefing.names(silent) if len(silent) <= _PAPERS_NAMED else f"the other {len(silent):,} papers"
+        yield Paragraph([f"None was found in {where}; such a statement may have been missed."])
 
 
 def _bottom_line(briefing: Briefing) -> Iterator[Block]:
@@ -150,9 +168,9 @@ def _bottom_line(briefing: Briefing) -> Iterator[Block]:
         text += f", in {len(groups)} groups: {listed(groups)}"
     if len(papers) > 1:
         share = "all of them" if addressing == papers else f"{len(addressing) or 'none'} of them"
-        text += f". A statement on the question itself was found in {share}"
+        text += f". A claim in the question's own terms was found in {share}"
     yield Paragraph([f"{text}. The quality of the studies was not appraised, nor their results pooled."])
-    if len(sound := [paper for paper in addressing if not paper.retracted]) > 1:
+    if len(sound := [paper for paper in papers if not paper.retracted]) > 1:
         yield Paragraph([_where_to_start(briefing, sound)])
 
 
@@ -164,11 +182,12 @@ def _period(papers: Sequence[Paper]) -> str:
 
 
 def _where_to_start(briefing: Briefing, papers: Sequence[Paper]) -> str:
-    closest = max(papers, key=lambda paper: paper.relevance_score)
+    addressing = {paper.id for paper in briefing.addressing()}
+    closest = max(papers, key=lambda paper: (paper.id in addressing, paper.relevance_score))
     latest = max(papers, key=lambda paper: (paper.year or 0, paper.relevance_score))
-    text = f"To form an answer, start with {briefing.names([closest])}, which screening ranked highest among these"
+    text = f"To form an answer, start with {briefing.names([closest])}, which seems closest to the question"
     if closest.year and latest.year and latest.year > closest.year:
-        text += f", and then read the most recent, {briefing.names([latest])}"
+        text += f". The most recent paper is {briefing.names([latest])}"
     return text + "."
 
 
@@ -195,7 +214,7 @@ def _comparison(briefing: Briefing, takeaway: Sequence[Claim]) -> Iterator[Block
     ]
     yield Heading(2, "Comparison table")
     if takeaway:
-        yield Paragraph(["Statements from the key takeaway are not repeated here."])
+        yield Paragraph(["Where a paper is cited in the key takeaway, the table gives another of its claims."])
     yield Table(["Paper", *(["Group"] if grouped else []), "Method", "Finding"], rows)
 
 

@@ -1,6 +1,6 @@
 """The report's account of how its papers were found, and of what was left out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..sources.models import Paper, Search
 from ..text import counted
@@ -11,7 +11,7 @@ from .models import Account, Review, Skipped
 _SOURCE_NAMES = {"openalex": "OpenAlex", "arxiv": "arXiv", "europepmc": "Europe PMC"}
 
 
-def method(briefing: Briefing) -> Iterator[Block]:
+def method(briefing: Briefing, further_warnings: Sequence[str]) -> Iterator[Block]:
     review = briefing.review
     yield Heading(2, "Method")
     yield from _search(review)
@@ -38,6 +38,9 @@ def method(briefing: Briefing) -> Iterator[Block]:
         "Read, but no claim of theirs was kept:",
         [paper for paper in briefing.on_topic if not briefing.claims(paper.id)],
     )
+    if further_warnings:
+        yield Heading(3, "More warnings")
+        yield Bullets([[warning] for warning in further_warnings])
 
 
 def _search(review: Review) -> Iterator[Block]:
@@ -83,13 +86,13 @@ def _counts(account: Account) -> Iterator[Block]:
 
 def _claims(review: Review) -> Iterator[Block]:
     account = review.account
-    removed = f", and {account.claims_removed:,} removed by the user" if account.claims_removed else ""
+    removed = f" The user removed a further {account.claims_removed:,}." if account.claims_removed else ""
     yield Heading(3, "Claims")
     yield Paragraph(
         [
-            f"{counted(len(review.claims), 'claim')} passed the check against the source text; "
-            f"{counted(account.claims_dropped, 'claim')} {'was' if account.claims_dropped == 1 else 'were'} dropped "
-            f"for failing it{removed}. The check shows that a paper says something, not that it is right. "
+            f"The review holds {counted(len(review.claims), 'claim')} that passed the check against the source text; "
+            f"{account.claims_dropped or 'none'} failed it{' and had to be dropped' if account.claims_dropped else ''}."
+            f"{removed} The check shows that a paper says something, not that it is right. "
             "Quotes may omit citation marks, pointers to figures and opening words such as “We show that”; ",
             Code("claims.json"),
             " has each in full. Pages count from the first page of the PDF.",

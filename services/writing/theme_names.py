@@ -18,11 +18,11 @@ _SUMMARY_CHARACTERS = 2500  # of an abstract, or of the opening text where there
 _CANDIDATES = 60
 _MENTIONS_IN_FULL = 6  # a paper that uses a phrase this often is about it
 _PAPERS_SEARCHED = 40  # for a phrase, in the group and outside it
-_LEAST_SUMMARIES = 0.4  # the shares of a group that have the phrase in title or abstract, are about it, and use it
+_LEAST_SUMMARIES = 0.3  # the shares of a group that have the phrase in title or abstract, are about it, and use it
 _LEAST_COVER = 0.6
 _LEAST_USE = 0.75
 _LONE_WORD_TITLES = 0.3
-_LEAST_SCORE = 0.3
+_LEAST_SCORE = 0.25
 
 # Words of any paper in any field. They end a phrase as stop words do.
 _FILLER = frozenset(
@@ -110,7 +110,7 @@ class Namer:
             return 0.0
         elsewhere = fmean([self._about(key, paper) for paper in outside] or [0])
         prominence = in_titles + fmean(key in self._summaries[paper] for paper in inside)
-        return (fmean(about) - elsewhere) * self._form(key) * (0.6 + 0.4 * prominence)
+        return (fmean(about) - elsewhere) * self._form(key) * (0.4 + 0.6 * prominence)
 
     def _about(self, key: Key, paper: int) -> float:
         mentions = self._bodies[paper].count(f" {' '.join(key)} ")

@@ -69,13 +69,20 @@ def test_warnings_and_the_sample_notice_come_first():
     opening = parts(sample=True, warnings=["A source failed."])[""]
     assert f"> **{SAMPLE_NOTICE}**" in opening
     assert "> **Warning:** A source failed." in opening
-    assert ">" not in parts()[""]
+    assert "> **Note:** 1 paper seemed off-topic" in opening
+    assert ">" not in parts(papers=review().papers[:3])[""]
+
+
+def test_many_warnings_do_not_bury_the_findings_and_none_is_lost():
+    report = parts(warnings=[f"Trouble {n}." for n in range(30)])
+    assert "See Method for 25 more warnings." in report[""]
+    assert (report[""].count("Trouble"), report["Method"].count("Trouble")) == (5, 25)
 
 
 def test_it_warns_when_nothing_speaks_to_the_question():
     report = parts(claims=[said.model_copy(update={"on_question": False}) for said in review().claims])
     assert "none of the 3 papers" in report[""]
-    assert "Nothing was found on the question itself" in report["Key takeaway"]
+    assert "No finding in the question's own terms" in report["Key takeaway"]
 
 
 def test_a_retracted_paper_is_marked_and_gives_no_takeaway():
@@ -118,7 +125,7 @@ def test_the_method_shows_searches_counts_and_what_was_skipped():
     steps = re.findall(r"^\| [^|]+ \| (−?\d+) \|$", method, flags=re.MULTILINE)
     assert steps == ["50", "2", "−3", "−40", "−4", "−1"]
     assert "| **Read** | **4** |" in method
-    assert "2 claims were dropped" in method
+    assert "2 failed it and had to be dropped" in method
     assert "**locked.pdf**: it is encrypted. <https://example.org/a>" in method
 
 
