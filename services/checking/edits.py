@@ -1,9 +1,10 @@
 """The only edits made to a quote without a model. None of them changes what it says."""
 
 import re
+from collections.abc import Iterator
 
 from ..text import one_line
-from .marks import drop_marks
+from .marks import OPENING_POINTER, drop_marks
 
 _CONNECTIVE = (
     r"moreover|furthermore|additionally|also|besides|further|finally|lastly|first(?:ly)?|second(?:ly)?|third(?:ly)?"
@@ -32,14 +33,13 @@ _LEAD_IN = re.compile(
 )
 _SECOND_CLAUSE = re.compile(r"(?:\b(?:and|but|or)|[,;]) (?:also )?that\b")
 _PLAIN_OPENING = re.compile(r"(?:a(?= )|[a-z]{2,}(?![\w]))")
-_MOST_PASSES = 8
+_MOST_EDITS = 8
 _FEWEST_WORDS_LEFT = 2
 
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]ur|us)\b")
 _CANNOT_NAME = re.compile(r"\b(?:[Oo]urs|ourselves|[Ww]e['’]\w+|[Ll]et us|[Ww]e (?:can|see|know|need)|they|their)\b")
-_VERB_AFTER_WE = re.compile(
-    r" ((?:(?:also|then|first|further|now|thus|therefore|here|instead|(?!apply)[a-z]{3,}ly) )*)([a-z-]+)"
-)
+ADVERB = r"(?:also|then|first|further|now|thus|therefore|here|instead|(?!apply)[a-z]{3,}ly)"
+_VERB_AFTER_WE = re.compile(rf" ((?:{ADVERB} )*)([a-z-]+)")
 _IRREGULAR = {"have": "has", "are": "is", "do": "does", "were": "was", "focus": "focuses"}
 _UNCHANGING = frozenset(
     [
@@ -77,7 +77,7 @@ _VERBS = frozenset(
     provide recommend release replace report review run select show simulate study suggest take test train use
     utilise utilize validate verify""".split()  # noqa: SIM905
 )
-_JOINED_WORD = re.compile(r"(?:\b(?:and|but|or|then)|,) (?:(?:also|then|further|(?!apply)[a-z]{3,}ly) )?([a-z-]+)")
+_JOINED_WORD = re.compile(rf"(?:\b(?:and|but|or|then)|,) (?:{ADVERB} )?([a-z-]+)")
 
 
 def tidy(sentence: str) -> str:
@@ -85,13 +85,21 @@ def tidy(sentence: str) -> str:
 
     Give a quote of several sentences whole: a "However," inside it is then kept.
     """
+    return list(tidy_steps(sentence))[-1]
+
+
+def tidy_steps(sentence: str) -> Iterator[str]:
+    """The sentence, then what is left of it after each edit."""
     text = one_line(sentence)
-    for _ in range(_MOST_PASSES):
-        shorter = _drop_lead_in(drop_marks(text))
+    yield text
+    for _ in range(_MOST_EDITS):
+        shorter = drop_marks(text)
+        if shorter == text:
+            shorter = drop_lead_in(text)
         if shorter == text or len(shorter.split()) < _FEWEST_WORDS_LEFT:
-            break
+            return
         text = shorter if shorter[:3] == text[:3] else _capitalised(shorter)
-    return text
+        yield text
 
 
 def name_authors(text: str, name: str) -> str | None:
@@ -133,7 +141,9 @@ def _in_singular(predicate: str) -> str | None:
     return predicate if verb in _UNCHANGING or re.search(r"[^e]ed$", verb) else None
 
 
-def _drop_lead_in(text: str) -> str:
+def drop_lead_in(text: str) -> str:
+    if pointer := OPENING_POINTER.match(text):
+        return text[pointer.end() :]
     found = _LEAD_IN.match(text)
     if not found or (found["clause"] and _SECOND_CLAUSE.search(text, found.end())):
         return text  # "We show that A and that B" needs its opening

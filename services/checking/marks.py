@@ -16,6 +16,7 @@ _VALUE = re.compile(r"\d ?%?$")
 _YEAR_END = re.compile(r"\b(?:19|20)\d\d$")
 _VARIABLE = re.compile(r"(?:^|\W)[^\W\d]$")
 _UNIT = re.compile(r" ?(?:%|°|(?:[mkcnµμ]?[msgWVLl]|[kMG]?Hz|K|h|min|days|weeks|months|years)\b)")
+_RUNS_ON = re.compile(r"\w|[.,]\d")
 _LOOK_BACK = 60
 
 _NAME = r"(?:(?:van|von|de|der|den|del|di|da|la|le) ){0,2}[A-ZÀ-ÞĀ-Ž][^\W\d]{1,30}(?:['’ -][A-ZÀ-Þ]?[^\W\d]{1,30})??"
@@ -39,21 +40,38 @@ _SEE = r"(?i:(?:see(?: also)?|cf\.|e\.g\.|shown in),? ){0,2}"
 _MARK = re.compile(rf"{_SEE}(?:{_AUTHOR_YEAR}(?:, {_AUTHOR_YEAR}){{0,12}}|{_YEARS})")
 _POINTER = re.compile(rf"(?:{_AS_SHOWN} |{_SEE}){_PLACES}(?: for (?:more )?details)?|(?i:see) {_REFERENCE_NUMBERS}")
 _BRACKETS = re.compile(r" ?(?:\(((?:[^()]|\([a-z]\)){1,600})\)|\[([^\[\]]{1,600})\])")
-_OPENING_POINTER = re.compile(
+OPENING_POINTER = re.compile(
     rf"{_AS_SHOWN} {_PLACES}, |(?:From|According to) {_PLACES},? (?=we |it )|According to {_PLACES}, "
     rf"|(?:{_PLACES} (?:also |clearly )?(?:shows?|demonstrates?|reveals?|illustrates?)"
     rf"|(?:It can be (?:seen|observed)|We (?:can )?(?:see|observe)) (?:in|from) {_PLACES}) that,? (?!.*\band that\b)"
 )
 _CLOSING_POINTER = re.compile(rf",? {_AS_SHOWN} {_PLACES}(?=[.;]?$|[.;] )")
+_DOUBTFUL = re.compile(
+    rf" ?{_REFERENCE_NUMBERS}| ?\([1-9]\d{{0,2}}(?: ?[,–-] ?[1-9]\d{{0,2}}){{0,20}}\)(?=[.,;])"
+    rf"|(?<=al\.) ?\({_YEARS}\)| ?\({_SEE}(?:(?:{_AUTHOR_YEAR}|{_NAME} {_YEARS})(?:[;,] )?){{1,12}}\)"
+)
 
 
 def drop_marks(text: str) -> str:
     """`text` is on one line. A mark that is part of the grammar ("the method of [3]") stays."""
     shorter = _BRACKETS.sub(_without_marks, _NUMERIC.sub(_unless_needed, text))
-    if opening := _OPENING_POINTER.match(shorter):
-        shorter = shorter[opening.end() :]
     shorter = _CLOSING_POINTER.sub("", shorter)
     return text if shorter == text else re.sub(r" (?=[.,;](?: |$))", "", shorter).strip()
+
+
+def drop_doubtful_marks(text: str) -> str:
+    """Also drop what is probably a mark. The result may read badly, so it serves only for comparing."""
+    return _DOUBTFUL.sub(lambda found: found[0] if _may_be_data(found) else _gap(found), drop_marks(text))
+
+
+def _may_be_data(found: re.Match[str]) -> bool:
+    if _DATE.search(found[0]) or _UNIT.match(found.string, found.end()):
+        return True
+    if re.search(r"[^\W\d]", found[0]) or re.fullmatch(r" ?\[\d+\]", found[0]):
+        return False
+    before = _before(found)
+    is_pair = len(re.findall(r"\d+", found[0])) == 2
+    return bool(_VALUE.search(before) or _INTERVAL_WORD.search(before) or (is_pair and _IN_GRAMMAR.search(before)))
 
 
 def _before(found: re.Match[str]) -> str:
@@ -62,7 +80,7 @@ def _before(found: re.Match[str]) -> str:
 
 def _gap(found: re.Match[str]) -> str:
     """What a dropped mark leaves, so that its neighbours do not run together."""
-    return " " if found.string[found.end() : found.end() + 1].isalnum() else ""
+    return " " if _RUNS_ON.match(found.string, found.end()) else ""
 
 
 def _unless_needed(found: re.Match[str]) -> str:

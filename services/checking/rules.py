@@ -1,0 +1,54 @@
+"""The rules that every claim meets first. They accept a claim, fail it for good, or leave it to a judge."""
+
+from ..text import one_line, stems
+from .edits import tidy
+from .faults import Comparison
+from .marks import drop_marks
+from .models import Check, Context
+from .sameness import is_same, sentences_of, stand_in_authors
+from .tokens import written_numbers
+
+LONGEST_TEXT = 20_000  # characters of a claim or of its evidence: several pages
+LONGEST_REWORDING = 3_000  # characters of a claim, or of the sentences it draws on, that are compared word by word
+_SHARED_WORDS = 2  # with fewer, a sentence of the quote is not one that the claim draws on
+
+
+def check_by_rules(text: str, quote: str, context: Context | None = None) -> Check:
+    if max(len(text), len(quote)) > LONGEST_TEXT:
+        return _unproven(f"the claim or its quote is longer than {LONGEST_TEXT:,} characters; check a shorter passage")
+    text, quote = one_line(text), one_line(quote)
+    if not text or not quote:
+        return _unproven("the claim is empty" if quote else "it has no quote")
+    if text in (quote, tidy(quote)):
+        return Check(verdict="supported", reason="it is the quote's own wording")
+    known = context or Context()
+    authors = stand_in_authors(text, quote, context)
+    invented = written_numbers(text) - written_numbers(quote) - {str(known.year)}
+    if not invented and is_same(text, quote, context):
+        return Check(verdict="supported", reason="it is the quote's own wording")
+    source = _drawn_on(text, quote)
+    if max(len(text), len(source)) > LONGEST_REWORDING:
+        return _unproven(f"it rewords more than {LONGEST_REWORDING:,} characters; check it sentence by sentence")
+    if fault := next(Comparison(text, source, [*authors, *known.methods, str(known.year)], known).faults(), None):
+        return fault
+    if invented:
+        return _unproven(f"the quote does not have the number {min(invented)}")
+    return Check(verdict="not_enough_info", reason="it rewords its quote", needs_judge=True)
+
+
+def _drawn_on(text: str, quote: str) -> str:
+    """The sentences of the quote that the claim uses: a hedge or a "not" in another is no fault of the claim's."""
+    wanted = set(stems(text))
+    sentences = {sentence: set(stems(sentence)) for sentence in sentences_of(quote)}
+    used: set[str] = set()
+    for sentence in sorted(sentences, key=lambda sentence: -len(wanted & sentences[sentence])):
+        shared = wanted & sentences[sentence]
+        if not used or len(shared) >= _SHARED_WORDS or any(word[0].isdigit() for word in shared):
+            used.add(sentence)
+            wanted -= shared
+    source = [sentence for sentence in sentences if sentence in used]
+    return " ".join(map(tidy, source) if drop_marks(text) == text else source)
+
+
+def _unproven(reason: str) -> Check:
+    return Check(verdict="not_enough_info", reason=reason)
