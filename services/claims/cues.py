@@ -24,7 +24,7 @@ _INQUIRE = r"(?:investigat|examin|explor|assess|evaluat|stud[yi]|analy[sz]|compa
 INQUIRES = cue(rf"(?:{_WE}|\b{_THIS_PAPER} ){_INQUIRE}|{_WE}hypothesi[sz]ed?\b|^to {_INQUIRE} [^,]*$")
 PROBLEM = cue(
     r"\b(?:challeng\w+|difficult\w*|problem(?:s|atic)?|lack(?:s|ing)?|unclear|unknown|little is known|not (?:\w+ )?known"
-    r"|poorly|suffers?|fails?|limited|limits?|remains?|hinder\w*|bottleneck|expensive|costly|cannot|unable|gap|scarce"
+    r"|poorly|suffers?|fails?|limited|limits?|remains? (?:an? )?(?:open|unsolved|elusive|less)|hinder\w*|bottleneck|expensive|costly|cannot|unable|gap|scarce"
     r"|controversial|uncertain|drawbacks?|shortcomings?|regardless|inefficient|errors?|absence|overlook\w*|neglect\w*)\b"
 )
 CONTRAST = cue(r"\b(?:however|but|yet|despite|although|while|unfortunately)\b")
@@ -32,7 +32,7 @@ CONTRAST = cue(r"\b(?:however|but|yet|despite|although|while|unfortunately)\b")
 _MAKE = r"(?:propos|introduc|present|develop|design|describ|devis|deriv|creat|formulat|construct|buil)(?:e|es|ed|s|d|ds|t)?\b"
 PROPOSES = cue(
     rf"(?:{_WE}|\b(?:{_THIS_PAPER}|the {_PAPER}) (?:also )?){_MAKE}(?! (?:the |our |\w+al )?(?:results|evidence|findings))"
-    rf"|{_PASSIVE}(?:proposed|developed|introduced|presented|devised|established)\b"
+    rf"|(?<!which )(?<!that ){_PASSIVE}(?:proposed|developed|introduced|devised)\b|\bwe\b.{1, 120} and (?:propose|introduce)\b"
     r"|\bour (?:main |key |primary )?contributions? (?:is|are)\b"
 )
 _USE = (
@@ -42,7 +42,7 @@ _USE = (
 USES = cue(
     rf"(?:{_WE}|\b{_THIS_PAPER} ){_USE}|\b(?:our|the proposed) (?:\w+ )?(?:method|approach|algorithm|model|system|framework)"
     r" (?:\w+ )?(?:uses|builds|is based|combines|consists|relies|works)\b|\b(?:key|main|central) idea\b"
-    rf"|{_PASSIVE}(?:used|applied|employed|conducted|performed|carried out|measured|modell?ed|simulated|investigated"
+    rf"|{_PASSIVE}(?:presented|established|used|applied|employed|conducted|performed|carried out|measured|modell?ed|simulated|investigated"
     r"|analy[sz]ed|evaluated|assessed|collected|examined|tested|compared|studied|determined|calculated)\b"
 )
 DESIGN = cue(
@@ -56,27 +56,29 @@ SAMPLE = cue(
 )
 NOVEL = cue(r"\b(?:novel|a new|we call|called|named|dubbed|termed)\b")
 MEANS = cue(r"\b(?:by \w+ing|based on|using|which|that \w+s|combin\w+|consist\w+|through|via)\b")
-PURPOSE = cue(
-    r"^(?:in order )?to \w+ [^,]{5,120}, we\b|\b(?:in order to|so as to|to (?:improve|reduce|avoid|ensure|prevent))\b"
-)
+PURPOSE = cue(r"^(?:in order )?(?:to|for) [^,]{5,120}(?=, we\b)|\b(?:to|for \w+ing|by \w+ing) (?:[\w-]+ ?){1,4}")
 
 REPORTS = cue(
     rf"{_WE}(?:show(?:ed|n)?|find|found|demonstrated?|observed?|concluded?|prove|confirm(?:ed)?|discover(?:ed)?)\b"
     r"|\b(?:results?|findings?|experiments?|analys[ie]s|study|data|evaluations?|simulations?|trial|tests)\b(?: [\w-]+){0,6}? "
     r"(?:show(?:s|ed|n)?|demonstrate[sd]?|indicate[sd]?|suggest(?:s|ed)?|reveal(?:s|ed)?|confirm(?:s|ed)?|found)\b"
     r"|\bit (?:is|was|can be|has been) (?:found|shown|concluded|observed|seen|demonstrated)\b|^in (?:conclusion|summary)"
-    r"|\b(?:is|are|was|were) (?:found|shown) to\b"
+    r"|^this (?:suggests|shows|indicates|demonstrates|confirms) that"
+    r"|\b(?:is|are|was|were) (?:found|shown) to\b|\b(?:is|are|was|were) found\.|\b(?:main|key) findings?\b"
+    r"|\b(?:fig(?:ure|\.)?|table) ?\d+\w? (?:\w+ )?(?:shows?|indicates?|reveals?|demonstrates?|confirms?|suggests?) that\b"
 )
 OUTCOME = cue(
     r"\b(?:outperform(?:s|ed|ing)?|underperform\w*|surpass\w*|exceed(?:s|ed|ing)|beats?|achiev(?:es?|ed|ing)|attain(?:s|ed)"
-    r"|(?<!to )(?:improve|reduce|increase|decrease|enhance|boost|save|lower|raise)[sd]?|improvements?|reductions?|savings"
+    r"|(?<!to )(?:improv|reduc|increas|decreas|enhanc|boost|sav|lower|rais)(?:e|es|ed|s)?|improving|gains|advantages?|benefits?"
+    r"|solves|succeeds|fail(?:s|ed)? to|satisfied|(?:is|are|was|were) able to|improvements?|reductions?|savings"
     r"|(?:leads?|led|leading) to|result(?:s|ed|ing) in|yield(?:s|ed)|associated with|correlat(?:ed|es)|fell|rose|declined"
-    r"|(?:no|not|did not) (?:\w+ ){0,2}(?:differ\w*|effects?|change[sd]?|benefit|impact)|effective|superior|inferior"
+    r"|(?:no|not|did not) (?:\w+ ){0,2}(?:differ\w*|effects?|change[sd]?|benefit|impact)|superior"
+    r"|(?:is|are|was|were|more|less|most|as|highly|not|proven|proved) (?:effective|safe|feasible|well.tolerated)|inferior"
     r"|state.of.the.art|performs? (?:\w+ )?(?:well|poorly|better|worse|best)|reach(?:es|ed)|sets? a new|robustly)\b"
 )
 COMPARES = cue(
     r"\b(?:than|compared (?:to|with)|versus|vs|relative to|better|worse|best|higher|faster|greater|highest|lowest"
-    r"|outperform\w*|significant(?:ly)?|substantial(?:ly)?|comparable|competitive)\b"
+    r"|outperform\w*|significant(?:ly)?|substantial(?:ly)?|comparable|competitive|worst|(?:much|far) (?:more|less|\w+er))\b"
 )
 QUANTITY = cue(
     r"\d ?(?:%|percent|per cent|times\b|[x×](?!\w)|-?fold|points?\b)|\b\d+ (?:out )?of (?:the )?\d+|\bp ?[<=>]|\d\.\d"
@@ -84,11 +86,12 @@ QUANTITY = cue(
 )
 HOPES = cue(
     r"\b(?:we (?:\w+ )?(?:hope|expect|believe|anticipate|hypothesi[sz]ed?|speculate|conjecture|suspect|assume|want)|will"
-    r"|would|expected to|promising|potential(?:ly)?|opportunit\w+|should|must|needs? to|aims? (?:to|at)|goal|in order to)\b"
+    r"|would|expected to|promising|potential(?:ly)?|opportunit\w+|should|must|needs? to|aims? (?:to|at)|goal|in order to)\b|^if\b"
+    r"|\b(?:larger|more|additional) (?:data|sample)\w*\b.{0,40}\b(?:can|could)\b"
 )
 
 NAMES_LIMIT = cue(
-    r"\b(?:limitations?|weakness(?:es)?|drawbacks?|shortcomings?|caveats?|downsides?|disadvantages?)\b"
+    r"\b(?:limitations?|weakness(?:es)? (?:of|in) (?:this|our|the)|drawbacks?|shortcomings?|caveats?|downsides?|disadvantages?)\b"
     rf"|\b(?:{_THIS_PAPER}|our \w+|the study) (?:is|was|are|were) (?:\w+ )?(?:limited|restricted|underpowered)"
 )
 ADMITS = cue(
@@ -98,18 +101,20 @@ ADMITS = cue(
     r"|\bnot (?:be )?generali[sz]|\b(?:beyond|outside) the scope\b|\b(?:was|were|is|are) not (?:considered|taken into)"
 )
 SHORTFALL = cue(
-    r"\b(?:not|no|only|cannot|unable|lack\w*|small|short|limit\w+|bias\w*|restricted|fail\w*|cost\w*|expensive|slow\w*"
+    r"\b(?:(?<!will )not|no|only|cannot|unable|lack\w*|small|short|limit\w+|bias\w*|restricted|cost\w*|expensive|slow\w*"
     r"|requires?|single|few|confound\w*|underpowered|difficult|assum\w+|relie[sd]|reliance)\b"
 )
 EMPTY_LIMIT = cue(
     r"\b(?:has|have|had|are|were|with|to) (?:\w+ ){0,3}(?:limitations|weaknesses|shortcomings|caveats)(?: (?:to|of|in) \w+ \w+)?"
     r"(?: that .{0,40})?\.$|^(?:several|some|a few|a number of) (?:\w+ )?limitations|\bstrengths?\b"
+    r"|\b(?:this|these|study) limitations?\b|\blimitations (?:\w+ ){0,4}remain\."
     r"|\b(?:overcom|address|avoid|mitigat|alleviat|despite|eliminat|remov|solv|tackl)\w* (?:\w+ ){0,3}(?:limitation|drawback|shortcoming|weakness|disadvantage)"
 )
 PLANS = cue(
     r"\b(?:future|further|follow-up|additional|more|larger) (?:[\w-]+,? ){0,3}?"
     r"(?:work|research|stud(?:y|ies)|investigations?|trials?|directions?|exploration)s?\b"
-    r"|\bin (?:the )?future,? (?:we|it would)|\bwe (?:plan|intend) to\b|\bnext steps?\b|\bopen (?:question|problem)s?\b"
+    r"|\bin (?:the )?future,? (?:we|it would)|\bin the future\b.{0,30}\battention\b|\battention\b.{0,30}\bin the future\b"
+    r"|\bwe (?:plan|intend) to\b|\bnext steps?\b|\bopen (?:question|problem)s?\b"
     r"|\bremains? to be (?:\w+ed|seen|shown)\b|\b(?:would|will) be (?:\w+ )?(?:interesting|worthwhile)|\bworth (?:explor|investigat)ing"
     r"|\b(?:interesting|promising|exciting|natural|important) (?:\w+ )?(?:direction|avenue|extension)"
 )
@@ -120,6 +125,14 @@ LOOKS_AHEAD = cue(
 EMPTY_PLAN = cue(
     r"\b(?:hope|inspire|encourage|facilitate|foster|spur|stimulate|basis for|foundation|pave|release|discuss)\w*"
 )
+BARE_PURPOSE = cue(
+    r"^to (?:investigate|examine|explore|assess|evaluate|study|compare|test|determine|describe|identify|estimate)\b(?!.*, (?:we|an?|the)\b)"
+)
+WE_DID = cue(r"^(?:[\w -]{1,40}, )?we\b")
+DESCRIBES = cue(
+    r"^(?:the|this) (?:[\w-]+ )?(?:model|method|approach|algorithm|system|framework|network|technique|tool)\b"
+)
+TESTING = cue(r"\bto (?:evaluate|test|compare|assess|validate|verify)\b")
 WAS_DONE = cue(
     r"\b(?:was|were) (?:\w+ly )?\w+ed\b|\b(?:is|are) (?:investigated|analy[sz]ed|studied|examined|evaluated)\b"
 )

@@ -8,6 +8,7 @@ from .cues import OWN_VOICE, cue
 
 FEWEST_WORDS = 6
 MOST_WORDS = 75
+_STUTTER_WORDS = 7
 _MOST_FORMULA_SIGNS = 1
 _LEAST_SHARE_OF_WORDS = 0.55
 
@@ -16,7 +17,7 @@ _STATISTIC = re.compile(r"\b(?:[pPnNrRtdF]|[A-Z]{2,3}|[IR][2²]|χ[2²]) ?[=<>�
 _FORMULA_SIGN = re.compile(r"[=∈∑∏∫∇∂←→⊂⊆∀∃√{}|^_\\ˆ˜∗θπφψλσρτγϵεξη\U0001d400-\U0001d7ff]|(?<= )[b-z](?=[ ,.)])")
 _PLAIN_WORD = re.compile(r"[^\W\d_]{2}|^a$")
 _DEBRIS = cue(
-    r"https?:|www\.|\w@\w|©|\(cid:|[a-z]{30}|•|\b(?:Figure|Fig\.|Table) \d+[:.] (?-i:[A-Z])|(?-i:[a-z]{2}- (?!and|or|to)[a-z])"
+    r"https?:|www\.|\w@[a-z]|[©þ¼ð…]|\(cid:|[a-z]{30}|•|\b(?:Figure|Fig\.|Table) \d+[:.] (?-i:[A-Z])|(?-i:[a-z]{2}- (?!and|or|to)[a-z])"
     r"|\b(?:eq(?:uation|n)?s?\.?|theorem|lemma|algorithm|proposition) \(?\d|\b(?:the|of|an|and|with|by) ?[.,]"
 )
 _SIGNPOST = cue(
@@ -27,7 +28,8 @@ _SIGNPOST = cue(
     r"|depicted|displayed|described|plotted|seen|included) in (?:the )?(?:fig|tab)\w*\.? ?[\dIVX]+\w?(?: and \w+ ?\d*)?\.$"
     r"|^(?:in )?(?:fig(?:ure)?s?\.?|tables?) ?[\dIVX]+\w?,? (?!.*\bthat\b)|\b(?:refer the reader|we refer to|see also)\b"
     r"|\b(?:described|discussed|explained|detailed|presented) (?:below|later|next)\b|^(?:let|suppose|recall|consider) "
-    r"|\b(?:code|data|models?|videos?)\b.{0,40}\b(?:publicly available|available (?:at|online|from|upon))|\bwe thank\b"
+    r"|^(?:\w+, )?we (?:\w+ )?(?:discuss|(?:present|share) our (?:progress|experience)|report (?:\w+ )?(?:results|findings))\b"
+    r"|\b(?:code|data|models?|videos?)\b.{0,40}\b(?:(?:is|are|be) (?:made )?publicly available|available (?:at|online|from|upon))|\bwe thank\b"
 )
 _CITATION = re.compile(
     r"\[\d[\d,;–\- ]*\]|\[[A-Z][A-Za-z+]+ ?\d\d[,;\]]|\bet al\b|[A-Za-z.],? [(\[]?(?:19|20)\d\d[a-z]?[)\];]"
@@ -41,18 +43,22 @@ _OTHERS = cue(
     r"|\bet al\.?,? (?:[(\[][\w, ]{1,12}[)\]] )?(?:\w+ly |also |have |has )?(?:\w+ed|found|show|propose|use|find)s?\b"
     r"|^(?:in |ref\w*\.? )?\[\d|\baccording to (?-i:[A-Z\[])"
 )
-_LEAD_IN = r"(?:[\w ]{1,24}, )?(?:we (?:\w+ )?(?:show|find|found|believe|observe|note|see) (?:that )?)?"
+_LEAD_IN = (
+    r"(?:[\w -]{1,24}, )?(?:(?:we|(?:our|the) \w+) (?:\w+ )?(?:show|find|found|believe|observe|note|see)\w* that )?"
+)
 _POINTS_BACK = cue(
-    rf"^{_LEAD_IN}(?:(?:this|these|those|such|that (?:is|means))\b(?! (?:\w+ ){{0,3}}?(?:paper|work|study|article|research"
+    rf"^{_LEAD_IN}(?:(?:this|these|those|such(?! as)|that (?:is|means))\b(?! (?:[\w-]+,? ){{0,4}}?(?:paper|work|study|article|research"
     r"|trial|review|survey|report|meta-analysis)\b)|(?:it|its|they|their|them)\b(?! (?:is|was|can be|would be|has been"
     r"|should be|remains|seems|appears) (?:\w+ ){1,3}(?:that|to|whether)\b)|both\b(?!.{1,60}\band\b)|another\b|the (?:other|same)\b)"
-    r"|^(?:instead|otherwise|then|again|here(?!,? we)|there(?:by|in)|in (?:this|that|both|these|such) (?:cases?|ways?|settings?)"
+    r"|^(?:instead(?! of)|otherwise|then|again|here(?!,? we)|there(?:by|in)|in (?:this|that|both|these|such) (?:cases?|ways?|settings?)"
     r"|(?:by )?doing so|to do (?:so|this)|and|but|or|so|for (?:example|instance)|similar(?:ly,| results))\b"
-    r"|\bthe (?:latter|former|above|aforementioned)\b|\b(?:above-?mentioned|mentioned (?:above|earlier))\b"
+    r"|\b(?:this|these) questions?\b|\bthe (?:latter|former|above|aforementioned)\b|\b(?:above-?mentioned|mentioned (?:above|earlier))\b"
 )
+_THIS_METHOD = cue(rf"{_LEAD_IN}this (?:method|approach|algorithm|architecture|model|framework|system|technique)\b")
 _LEANS_BACK = cue(
     r"\b(?:this|these|those|such)\b(?! (?:as|that|of|with|who|in|an?|paper|work|study|article|research|trial|review)\b)"
-    r"|\bboth (?:\w+s)\b(?! and)|\b(?:scenario|case|variant|model|group|method|experiment) (?-i:[A-D\d])\b"
+    r"|^(?!despite|due to)(?:\S+ ){1,4}(?:their|its)\b|\b(?:rows?|columns?|curves?|plots?|respectively|again)\b"
+    r"|\bboth (?:\w+s|categories)\b(?! and)|\b(?:scenario|case|variant|model|group|method|experiment) (?-i:[A-D\d])\b"
 )
 _TURN = cue(r"^(?:however|nevertheless|nonetheless|but|yet|unfortunately|that said|on the other hand)\b")
 _FIGURE = re.compile(r"\b(?:(Fig)(?:ure)?s?\.?|(Tab)(?:les?|\.)) ?(\d{1,3}|[IVX]{1,5}\b)", re.IGNORECASE)
@@ -68,9 +74,16 @@ def is_statement(text: str) -> bool:
         and text.count("(") <= text.count(")")
         and len(_FORMULA_SIGN.findall(_STATISTIC.sub("", text))) <= _MOST_FORMULA_SIGNS
         and sum(bool(_PLAIN_WORD.search(token)) for token in tokens) >= _LEAST_SHARE_OF_WORDS * len(tokens)
+        and not _stutters(tokens)
         and not _DEBRIS.search(text)
         and not _SIGNPOST.search(text)
     )
+
+
+def _stutters(tokens: Sequence[str]) -> bool:
+    """Some PDFs hold a second, hidden copy of a page, whose lines get mixed into the first."""
+    runs = [tuple(tokens[start : start + _STUTTER_WORDS]) for start in range(len(tokens) - _STUTTER_WORDS + 1)]
+    return len(set(runs)) < len(runs)
 
 
 def cites(text: str) -> bool:
@@ -84,7 +97,7 @@ def tells_of_others(text: str) -> bool:
         return False
     own = OWN_VOICE.search(text)
     compared = re.search(
-        r"\b(?:than|outperform\w*|compared (?:to|with)|over|unlike) (?:\w+ )?$", text[: others.start()]
+        r"\b(?:than|outperform\w*|compared (?:to|with)|over|unlike) (?:\w+ ){0,2}$", text[: others.start()]
     )
     return not compared and not (own and (own.start() < others.start() or own[0].casefold() == "we"))
 
@@ -92,6 +105,11 @@ def tells_of_others(text: str) -> bool:
 def points_back(text: str) -> bool:
     """Its subject is in the sentence before it."""
     return bool(_POINTS_BACK.search(text))
+
+
+def means_own_method(text: str) -> bool:
+    """Late in an abstract, "this method" can only be the paper's own."""
+    return bool(_THIS_METHOD.match(text))
 
 
 def leans_back(text: str) -> bool:

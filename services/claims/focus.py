@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from ..text import STOPWORDS, stem, words
 
@@ -13,10 +14,12 @@ _FRAME = frozenset(
     stem(word)
     for word in """affect approach associated association best better cause change compare comparison current decrease
     effect effective enhance evidence factor get good help impact improve increase influence known know literature
-    lower made main make method much new prevent raise recent reduce relationship research review role say strategy
+    contribute lead relate respond lower made main make method much new prevent raise recent reduce relationship research review role say strategy
     study technique use used way well work""".split()  # noqa: SIM905
 )
-_INTRODUCES_SETTING = frozenset(["in", "of", "for", "among", "with", "during", "at"])
+_INTRODUCES_SETTING = frozenset(["in", "of", "for", "among", "with", "during", "at", "to"])
+_LEADS = STOPWORDS - {"the", "a", "an"}
+_AUXILIARIES = ("do", "does", "did", "can", "could", "will")
 _ISE = re.compile(r"(\w{4,})i[sz](?:e[sd]?|ing|ations?|able|ability)")
 _NEGATING = ("un", "in", "im", "ir")
 _SHORTEST_NEGATED = 8
@@ -38,17 +41,24 @@ def _roots(text: str) -> set[str]:
 
 def _phrases(question: str) -> list[tuple[str, set[str]]]:
     """The question's runs of topical words, each with the word that leads into it."""
+    runs = [(topical, list(run)) for topical, run in groupby(words(question), key=_is_topical)]
     phrases: list[tuple[str, set[str]]] = []
-    lead, running = "", False
-    for word in words(question):
-        if word in STOPWORDS or stem(word) in _FRAME or len(word) == 1:
-            lead, running = lead if word in ("the", "a", "an") and not running else word, False
+    for at, (topical, run) in enumerate(runs):
+        if not topical:
             continue
-        if not running:
-            phrases.append((lead, set()))
-        phrases[-1][1].add(_root(word))
-        running = True
+        lead = next((word for word in reversed(runs[at - 1][1]) if word in _LEADS), "") if at else ""
+        following = runs[at + 1][1][0] if at + 1 < len(runs) else ""
+        verb_follows = following in ("be", "have", "and", "or") or stem(following) in _FRAME
+        if not phrases and lead in _AUXILIARIES and len(run) > 1 and not verb_follows:
+            # In "How do honey bees navigate?" one run holds both the subject and what is asked about it.
+            phrases += [(lead, set(map(_root, run[:-1]))), ("", {_root(run[-1])})]
+        else:
+            phrases.append((lead, set(map(_root, run))))
     return phrases
+
+
+def _is_topical(word: str) -> bool:
+    return len(word) > 1 and word not in STOPWORDS and stem(word) not in _FRAME
 
 
 class Focus:

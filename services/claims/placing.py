@@ -6,6 +6,7 @@ from itertools import groupby
 
 from ..evidence.sentences import Sentence
 from . import cues
+from .fitness import tells_of_others
 from .scoring import Placed
 
 _NAME = r"([A-Z][\w-]*[A-Z][\w-]*)"
@@ -13,6 +14,7 @@ _NAMED_IN_TITLE = re.compile(r"([A-Z][\w-]{1,30}):")
 _NAMED_IN_TEXT = re.compile(
     rf"(?:call(?:ed)?|named|dubbed|termed|propose|introduce|present) (?:[\w -]{{1,60}} \()?{_NAME}"
 )
+_THIS_PAPER_WE = re.compile(r"(?:In this (?:paper|work|study|article)|Here),? we (?!found|show)")
 _ABSTRACT_STAND_IN = 12  # sentences
 
 
@@ -23,10 +25,16 @@ def place(sentences: Sequence[Sentence], title: str) -> list[Placed]:
     for part, group in groupby(sentences, key=lambda sentence: sentence.part):
         run = list(group)
         turn = _turn_to_own_work(run) if part in ("abstract", "introduction") else 0
+        lead = _lead(run, turn) if part == "abstract" else len(run)
+        restart = _restart(run) if part == "abstract" else 0
+        verdict = next((sentence for sentence in run if sentence.abstract_part == "conclusion"), None)
         limits_paragraph = None
         for position, sentence in enumerate(run):
             own = bool(cues.OWN_VOICE.search(sentence.text)) or any(name in sentence.text for name in names)
-            placed.append(Placed(sentence, own, position < turn, sentence.paragraph == limits_paragraph))
+            background = position < turn or (position < restart and not own and not cues.WAS_DONE.search(sentence.text))
+            after_lead = position - lead if position >= lead else None
+            among_limits = sentence.paragraph == limits_paragraph
+            placed.append(Placed(sentence, own, background, among_limits, after_lead, sentence is verdict))
             if part in ("discussion", "conclusion") and _announces_limits(sentence.text):
                 limits_paragraph = sentence.paragraph
     return placed
@@ -51,9 +59,30 @@ def _turn_to_own_work(run: Sequence[Sentence]) -> int:
     if run[0].part == "abstract":
         marks += [cues.PROPOSES, cues.REPORTS, cues.DESIGN, cues.SAMPLE, cues.WAS_DONE]
     for position, sentence in enumerate(run):
-        if sentence.abstract_part not in (None, "related_work") or any(mark.search(sentence.text) for mark in marks):
+        marked = any(mark.search(sentence.text) for mark in marks) and not tells_of_others(sentence.text)
+        if marked or sentence.abstract_part not in (None, "related_work"):
             return position
     return len(run) // 3 if run[0].part == "abstract" else len(run)
+
+
+def _restart(abstract: Sequence[Sentence]) -> int:
+    """An abstract may open with "We consider", give more background, and only then come to "In this paper, we"."""
+    openings = (at for at, s in enumerate(abstract) if _THIS_PAPER_WE.match(s.text) and s.abstract_part is None)
+    return next(openings, 0)
+
+
+def _lead(abstract: Sequence[Sentence], turn: int) -> int:
+    """The position of the sentence that first says what was made or done."""
+    eligible = [
+        (position, sentence.text)
+        for position, sentence in enumerate(abstract)
+        if position >= turn and sentence.abstract_part not in ("results", "conclusion")
+    ]
+    for marks in ((cues.PROPOSES, cues.DESIGN), (cues.SAMPLE,), (cues.THIS_PAPER, cues.USES)):
+        for position, text in eligible:
+            if any(mark.search(text) for mark in marks) and not cues.STATES_AIM.search(text):
+                return position
+    return len(abstract)
 
 
 def _own_names(sentences: Sequence[Sentence], title: str) -> set[str]:

@@ -1,16 +1,17 @@
 """A paper's best candidates for each kind of claim, from their wording, the index and their meaning."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..evidence.embedding import EmbeddingModel, embed
+from ..checking.edits import tidy
+from ..evidence.embedding import EmbeddingModel
 from ..evidence.search import PassageIndex
 from ..evidence.sentences import Sentence, split_document
 from ..reading.models import Document
-from ..text import stems
-from . import fitness
+from . import cues, fitness
 from .candidates import Candidate
 from .focus import Focus
+from .meanings import Meanings
 from .models import ClaimKind
 from .placing import place
 from .scoring import SCORERS, SURE, Placed
@@ -28,8 +29,13 @@ _KEPT_PER_WISH = 4  # more that are on the question, and as many that point to a
 _LEAST_OFFERED = 2.0
 _PASSAGES_PER_QUERY = 5
 _RETRIEVED_BONUS = 0.3
-_ON_QUESTION_BONUS = 0.5
-_MEANING_WEIGHT = 2.0
+_ON_QUESTION_ALLOWANCE = 2.0
+_FIGURE_ALLOWANCE = 1.5
+_TABLE_ALLOWANCE = 0.8
+_TITLE_WEIGHT = 1.5
+_RESTATED = 0.7
+_PROPOSED_AGAIN = 0.55  # two sentences that both say "we propose" need be less alike
+_FEWEST_WORDS_IN_BODY = 9
 _COMFORTABLE_WORDS = 38
 _MOST_QUOTE_WORDS = 95
 
@@ -40,6 +46,7 @@ class _Quote:
     sentences: list[Sentence]
     text: str
     awkwardness: float
+    of_others: bool  # such a quote can only state the problem
 
 
 def rank_candidates(
@@ -54,61 +61,80 @@ def rank_candidates(
     near_question = _retrieve(index, topic)
 
     shortlist: list[tuple[Candidate, _Quote]] = []
-    for kind, scorer in SCORERS.items():
-        retrieved = _retrieve(index, QUERIES[kind])
-        scored = []
-        for quote in quotes:
-            merit = scorer(quote.core) - quote.awkwardness
-            if merit < _LEAST_OFFERED:
-                continue
-            on_question = focus.is_met_by(quote.text)
-            figure = fitness.figure_in(quote.text, labels)
-            merit += _ON_QUESTION_BONUS * (on_question and kind in ("method", "finding"))
-            merit += _ON_QUESTION_BONUS * (figure is not None and kind == "finding")
+    for kind, query in QUERIES.items():
+        retrieved = _retrieve(index, query)
+        scored = [(candidate, quote) for quote in quotes if (candidate := _candidate(kind, quote, focus, labels))]
+        for candidate, quote in scored:
             number = quote.core.sentence.number
-            candidate = Candidate(
-                kind=kind,
-                sentences=[sentence.number for sentence in quote.sentences],
-                score=merit + _RETRIEVED_BONUS * ((number in retrieved) + (number in near_question)),
-                sure=merit >= SURE,
-                on_question=on_question,
-                figure=figure,
-            )
-            scored.append((candidate, quote))
+            candidate.score += _RETRIEVED_BONUS * ((number in retrieved) + (number in near_question))
         shortlist += _best(scored, _KEPT[kind])
 
-    closeness = _closeness([quote.text for _, quote in shortlist], title, model)
+    meanings = Meanings([title, topic, *(quote.text for _, quote in shortlist)], model)
     for candidate, quote in shortlist:
-        candidate.score = round(candidate.score + _MEANING_WEIGHT * closeness[quote.text], 3)
-    candidates = sorted((candidate for candidate, _ in shortlist), key=lambda candidate: -candidate.score)
-    used = {number for candidate in candidates for number in candidate.sentences}
-    return [sentence for sentence in sentences if sentence.number in used], candidates
+        nearness = _TITLE_WEIGHT * meanings.nearness(quote.text, title) + meanings.nearness(quote.text, topic)
+        candidate.score = round(candidate.score + nearness, 3)
+    shortlist.sort(key=lambda pair: -pair[0].score)
+    _mark_restatements(shortlist, meanings)
+    used = {number for candidate, _ in shortlist for number in candidate.sentences}
+    return [sentence for sentence in sentences if sentence.number in used], [candidate for candidate, _ in shortlist]
+
+
+def _candidate(kind: ClaimKind, quote: _Quote, focus: Focus, labels: Sequence[str]) -> Candidate | None:
+    if quote.of_others and not (kind == "aim" and quote.core.background):
+        return None
+    merit = SCORERS[kind](quote.core) - quote.awkwardness
+    if merit <= 0:
+        return None
+    on_question = focus.is_met_by(quote.text)
+    figure = fitness.figure_in(quote.text, labels)
+    # What the user asked about, or can be shown, is worth claiming on less: but it does not become the main finding.
+    allowance = 0.0
+    if kind == "finding":
+        shown = 0 if figure is None else _TABLE_ALLOWANCE if figure.casefold().startswith("t") else _FIGURE_ALLOWANCE
+        allowance = max(_ON_QUESTION_ALLOWANCE * on_question, shown)
+    elif kind == "method" and quote.core.own and focus.is_met_by(" ".join(cues.PURPOSE.findall(quote.text))):
+        allowance = _ON_QUESTION_ALLOWANCE
+    if merit + allowance < _LEAST_OFFERED:
+        return None
+    return Candidate(
+        kind=kind,
+        sentences=[sentence.number for sentence in quote.sentences],
+        score=merit + allowance / 4,
+        sure=merit + allowance >= SURE,
+        on_question=on_question,
+        figure=figure,
+    )
 
 
 def _quote_around(placed: Sequence[Placed], position: int) -> _Quote | None:
     """The sentence with the one before it if it points back, and the one after it if that qualifies it."""
     core = placed[position]
-    if core.sentence.part == "boilerplate" or not fitness.is_statement(core.sentence.text):
-        return None
-    if fitness.tells_of_others(core.sentence.text):
+    if core.sentence.part in ("boilerplate", "related_work") or not fitness.is_statement(core.sentence.text):
         return None
     members = [core.sentence]
     awkwardness = 0.0
-    if fitness.points_back(core.sentence.text):
-        before = placed[position - 1].sentence
-        if not core.sentence.adjoins or fitness.points_back(before.text) or fitness.tells_of_others(before.text):
-            return None
-        members.insert(0, before)
-        awkwardness += 1.0
-    elif fitness.leans_back(core.sentence.text):
+    of_others = fitness.tells_of_others(core.sentence.text)
+    if core.after_lead and fitness.means_own_method(core.sentence.text):
         awkwardness += 0.7
+    elif fitness.points_back(core.sentence.text):
+        before = placed[position - 1]
+        if not core.sentence.adjoins or fitness.points_back(before.sentence.text):
+            return None
+        members.insert(0, before.sentence)
+        of_others |= fitness.tells_of_others(before.sentence.text)
+        core = replace(core, own=core.own or before.own)
+        awkwardness += 0.7
+    elif fitness.leans_back(core.sentence.text):
+        awkwardness += 0.5
     if position + 1 < len(placed) and fitness.turns_on(placed[position + 1].sentence):
         members.append(placed[position + 1].sentence)
     text = " ".join(member.text for member in members)
     length = len(text.split())
     if length > _MOST_QUOTE_WORDS or not all(fitness.is_statement(member.text) for member in members):
         return None
-    return _Quote(core, members, text, awkwardness + max(0, length - _COMFORTABLE_WORDS) / 35)
+    if core.sentence.part not in ("abstract", "conclusion") and len(tidy(text).split()) < _FEWEST_WORDS_IN_BODY:
+        awkwardness += 1.5  # so short a sentence relies on its paragraph
+    return _Quote(core, members, text, awkwardness + max(0, length - _COMFORTABLE_WORDS) / 40, of_others)
 
 
 def _retrieve(index: PassageIndex, query: str) -> set[int]:
@@ -124,11 +150,22 @@ def _best(scored: list[tuple[Candidate, _Quote]], count: int) -> list[tuple[Cand
     return best
 
 
-def _closeness(texts: Sequence[str], title: str, model: EmbeddingModel | None) -> dict[str, float]:
-    """How near each text is to the title, which names what the paper is mainly about: from 0 to 1."""
-    distinct = list(dict.fromkeys(texts))
-    if model is None:
-        wanted = set(stems(title))
-        return {text: 0.7 * len(wanted & set(stems(text))) / max(len(wanted), 1) for text in distinct}
-    vectors = embed(model, [title, *distinct])
-    return {text: max(0.0, float(near)) for text, near in zip(distinct, vectors[1:] @ vectors[0], strict=True)}
+def _mark_restatements(ranked: Sequence[tuple[Candidate, _Quote]], meanings: Meanings) -> None:
+    """Introductions and conclusions say again what the abstract has said. Such a one stays only as a runner-up."""
+    kept: list[tuple[Candidate, _Quote]] = []
+    for candidate, quote in ranked:
+        candidate.sure = candidate.sure and not any(
+            other.kind == candidate.kind
+            and said.core.sentence.part != quote.core.sentence.part
+            and (other.on_question or not candidate.on_question)
+            and (other.figure or not candidate.figure)
+            and meanings.nearness(quote.text, said.text)
+            >= (_PROPOSED_AGAIN if _both_propose(quote, said) else _RESTATED)
+            for other, said in kept
+        )
+        if candidate.sure:
+            kept.append((candidate, quote))
+
+
+def _both_propose(one: _Quote, other: _Quote) -> bool:
+    return one.core.has(cues.PROPOSES) and other.core.has(cues.PROPOSES)

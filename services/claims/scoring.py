@@ -18,12 +18,12 @@ SURE = 4.0
 _FINDING_PLACES: dict[Part, float] = {
     "abstract": 3.0,
     "conclusion": 2.0,
-    "results": 1.0,
-    "discussion": 1.0,
-    "introduction": 0.5,
-    "methods": -0.5,
+    "results": 0.5,
+    "discussion": 0.7,
+    "introduction": 0.3,
+    "methods": 0.0,
 }
-_METHOD_PLACES: dict[Part, float] = {"abstract": 3.0, "introduction": 1.2, "conclusion": 1.2, "methods": 0.5}
+_METHOD_PLACES: dict[Part, float] = {"abstract": 3.0, "introduction": 0.8, "conclusion": 0.8, "methods": 0.5}
 _LIMITS_HEADING = cues.cue(r"limitation|weakness|threats to")
 _PLANS_HEADING = cues.cue(r"future|outlook")
 
@@ -36,6 +36,8 @@ class Placed:
     own: bool  # it speaks as the authors, or names what they made
     background: bool  # it stands before the abstract or introduction turns to the paper's own work
     among_limits: bool  # its paragraph has announced limitations
+    after_lead: int | None  # in an abstract, how many sentences after the one that first says what was made or done
+    verdict: bool  # it opens the conclusion of a structured abstract
 
     def has(self, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.search(self.sentence.text))
@@ -48,7 +50,7 @@ def _aim(it: Placed) -> float:
     place = 2.0 if part == "abstract" else 0.5
     if it.has(cues.STATES_AIM):
         return place + 4 + it.has(cues.THIS_PAPER)
-    if label == "introduction" and (it.own or it.sentence.text.startswith("To ")):
+    if (label == "introduction" and it.own) or (part == "abstract" and it.has(cues.BARE_PURPOSE)):
         return place + 4
     if it.has(cues.INQUIRES) and not it.has(cues.PROPOSES) and label != "methods":
         opening = it.has(cues.THIS_PAPER) or label == "related_work" or "whether" in it.sentence.text
@@ -66,11 +68,16 @@ def _method(it: Placed) -> float:
         return 0
     proposes = it.has(cues.PROPOSES) and (it.own or part != "methods")
     wording = max(3.0 * proposes, 3.0 * it.has(cues.DESIGN), 1.5 * it.has(cues.USES), 1.5 * (label == "methods"))
+    if it.after_lead == 0:
+        wording = max(wording, 2.0) + 1.2
+    elif it.after_lead == 1 and (it.own or it.has(cues.DESCRIBES)) and not it.has(cues.REPORTS):
+        wording = max(wording, 1.2)
     if not wording and not (part == "abstract" and it.own):
         return 0
-    detail = 0.5 * it.has(cues.NOVEL) + 0.5 * it.has(cues.MEANS) + it.has(cues.SAMPLE) + 0.5 * it.has(cues.PURPOSE)
+    detail = 0.5 * it.has(cues.NOVEL) + 0.5 * it.has(cues.MEANS) + it.has(cues.SAMPLE)
     result = 1.5 * it.has(cues.REPORTS) + (it.has(cues.OUTCOME) and it.has(cues.COMPARES)) * (0.5 if proposes else 2)
-    return _METHOD_PLACES[part] + wording + detail - result - 1.5 * it.has(cues.STATES_AIM) - 3 * it.has(cues.PLANS)
+    aside = 1.5 * it.has(cues.STATES_AIM) + 3 * it.has(cues.PLANS) + 1.5 * (part != "abstract" and it.has(cues.TESTING))
+    return _METHOD_PLACES[part] + wording + detail - result - aside
 
 
 def _finding(it: Placed) -> float:
@@ -83,12 +90,14 @@ def _finding(it: Placed) -> float:
         return 0
     if part in ("introduction", "methods") and not (it.own and (reports or (outcome and compares))):
         return 0
-    if cites(it.sentence.text) and not it.own and not (part == "results" and reports):
+    if cites(it.sentence.text) and not it.own and not (part == "results" and (reports or (outcome and compares))):
         return 0
     wording = 1.2 * reports + 1.2 * outcome + 0.8 * compares + 0.8 * it.has(cues.QUANTITY) + 0.4 * it.own
-    doing = not reports and (it.has(cues.PROPOSES) or it.has(cues.INQUIRES) or (it.has(cues.USES) and not compares))
+    tells_result = reports or (outcome and compares)
+    doing = it.has(cues.PROPOSES) and not reports
+    doing |= not tells_result and any(map(it.has, (cues.INQUIRES, cues.USES, cues.WE_DID)))
     doubts = 2 * doing + 1.5 * it.has(cues.HOPES) + 3 * it.has(cues.PLANS) + 3 * it.has(cues.STATES_AIM)
-    return _FINDING_PLACES[part] + wording + labelled + 0.8 * (label == "conclusion" and outcome) - doubts
+    return _FINDING_PLACES[part] + wording + labelled + 0.6 * (label == "conclusion" and outcome) + it.verdict - doubts
 
 
 def _limit(it: Placed) -> float:

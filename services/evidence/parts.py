@@ -27,7 +27,7 @@ _WORDINGS: list[tuple[Part, str]] = [  # the first that fits decides
         r"^(?:acknowledge?ments?|references|bibliography|literature cited|key ?words|index terms|ccs concepts"
         r"|acm reference|funding(?: sources?| statement| information)?$|role of the fund|financial (?:support|discl)"
         r"|abbreviations|nomenclature|glossary|list of|contents$|table of contents|declarations?\b|disclosures?$"
-        r"|disclaimer|copyright$|licen[cs]e$|footnotes$|notes$|publisher.s note|pre-publication|peer review$"
+        r"|checklist|disclaimer|copyright$|licen[cs]e$|footnotes$|notes$|publisher.s note|pre-publication|peer review$"
         r"|credit author|authors?.{0,2} (?:contrib|inform|details|statement)|contribut(?:ors|or information)"
         r"|about the author|biograph|ethic(?:s|al) (?:approval|statement|declar)|consent|informed consent"
         r"|institutional review|(?:data|code)(?: and \w+)? (?:availab|sharing statement)|availability of"
@@ -48,6 +48,7 @@ _WORDINGS: list[tuple[Part, str]] = [  # the first that fits decides
     ("results", r"\b(?:experiments?|evaluations?|analysis|ablations?|case stud(?:y|ies)|validation)\b"),
 ]
 _PATTERNS = [(part, re.compile(wording)) for part, wording in _WORDINGS]
+_METHODS_AT_THE_END = re.compile(r"\b(?:methods|experimental section)\b", re.IGNORECASE)
 _NAMES_RESULTS = re.compile(r"\b(?:results|findings)\b", re.IGNORECASE)
 
 # A section with a heading of its own making takes its part from the one before it.
@@ -81,7 +82,9 @@ def parts_of(sections: Sequence[Section]) -> list[Part]:
         else:
             part = _section_part(section.heading, previous, introduced)
             introduced = introduced or (part == "introduction" and bool(section.heading))
-            if part != "boilerplate" and section.heading:
+            if part == "boilerplate":
+                previous = "appendix" if previous in ("discussion", "conclusion") else previous
+            elif section.heading and previous != "appendix" and (previous, part) != ("conclusion", "discussion"):
                 previous = part
         if section.heading:
             enclosing.append((section.level, part))
@@ -95,10 +98,8 @@ def _section_part(heading: str, previous: Part, introduced: bool) -> Part:
         return "introduction"  # medical papers open with "Background"
     if named == "conclusion" and previous == "abstract" and "summary" in heading.casefold():
         return "abstract"
-    if previous == "appendix" and named not in ("boilerplate", "conclusion", "discussion", "abstract"):
-        return "appendix"
-    if previous == "conclusion" and named == "results":
-        return "appendix"
+    if previous in ("conclusion", "appendix") and named in ("methods", "results", "related_work", "introduction"):
+        return "methods" if previous == "conclusion" and _METHODS_AT_THE_END.search(heading) else "appendix"
     return named or _FOLLOWS.get(previous, previous)
 
 

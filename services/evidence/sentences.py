@@ -128,5 +128,7 @@ def _label_part(label: str) -> Part | None:
         return "related_work"
     if re.match(r"objective|aim|purpose", label, re.IGNORECASE):
         return "introduction"
+    if re.match(r"method.{0,40}(?:results|findings)", label, re.IGNORECASE):
+        return "abstract"  # the two are mixed, as in an abstract with no labels
     part = named_part(label)
     return "related_work" if part == "introduction" else None if part == "abstract" else part
