@@ -1,9 +1,10 @@
 """Typed settings: flags over the environment (LITDECK_*) over .env over defaults."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
-from pydantic import Field, SecretStr
+from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -38,3 +39,18 @@ class Settings(BaseSettings):
     download_timeout: float = Field(default=90, gt=0)
     max_file_mb: int = Field(default=200, ge=1)
     parse_timeout: float = Field(default=180, gt=0)
+
+    @field_validator("out", "cache_dir", "model_dir", "plans_dir")
+    @classmethod
+    def _expand_home(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser()
+
+    @field_validator("model_url", "openalex_url")
+    @classmethod
+    def _require_web_address(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("it must be an address such as http://localhost:8080")
+        return url.rstrip("/")

@@ -40,7 +40,7 @@ BODY_SECONDS = 60
 MAX_REPLY_BYTES = 64 * 2**20  # a full page is about 2 MB
 
 _GET_A_KEY = "get a free key at openalex.org and set LITDECK_OPENALEX_KEY"
-_WITHOUT_NETWORK = "Check the network, use your own files with --papers PATH --offline, or try `litdeck demo`."
+_WITHOUT_NETWORK = "Check the network."
 
 
 @dataclass

@@ -126,7 +126,7 @@ async def test_lasting_faults_name_the_way_out(server, fault, retry_after, reque
 async def test_a_silent_host_is_asked_once(server, monkeypatch):
     monkeypatch.setattr(openalex, "ANSWER_SECONDS", 0.5)
     server.fail("stall", times=9)
-    with pytest.raises(SourceFailed, match=r"does not answer.*--papers.*demo") as failure:
+    with pytest.raises(SourceFailed, match=r"does not answer.*network") as failure:
         await search(server.url)
     assert failure.value.unreachable
     assert len(server.requests) <= 1

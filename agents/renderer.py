@@ -1,0 +1,41 @@
+"""Renderer: writes the report and the deck, with no model."""
+
+from collections.abc import Iterable
+
+from ..services.deck.models import Remedy
+from ..services.deck.office import find_office
+from ..services.stages.presenting import convert_deck, draw_deck, repair_outline, settle_outline, write_report_file
+from .base import PlanAgent, action, job
+from .terms import Fact
+
+
+class Renderer(PlanAgent):
+    role = "renderer"
+
+    def beliefs(self) -> Iterable[Fact]:
+        yield from super().beliefs()
+        if find_office():
+            yield Fact("has_libreoffice")
+
+    @action
+    def write_report(self) -> None:
+        write_report_file(self.run)
+
+    @action
+    def take_approved_outline(self) -> None:
+        settle_outline(self.run)
+
+    @job
+    async def draw(self, round: int) -> Fact:
+        await draw_deck(self.run)
+        return Fact("drawn", round)
+
+    @job
+    async def convert(self, round: int) -> Fact:
+        await convert_deck(self.run)
+        return Fact("rendered", round)
+
+    @job
+    async def mend(self, round: int, remedies: list[Remedy]) -> Fact:
+        await repair_outline(self.run, remedies)
+        return Fact("mended", round)

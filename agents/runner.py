@@ -1,0 +1,88 @@
+"""Starting a run's agents, seeing the run through, and stopping them whatever happens."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator
+
+from ..config import Settings
+from ..services.errors import LitdeckError, NoEvidence, WaitingAtGate
+from ..services.runs.folder import RunFolder
+from ..services.stages.run import Run
+from ..services.workers import Workers
+from .acquisition import Acquisition
+from .gateway import Gateway, User
+from .member import Member
+from .messages import BODIES, Question
+from .outliner import Outliner
+from .query_understanding import QueryUnderstanding
+from .renderer import Renderer
+from .retrieval import Retrieval
+from .server import Address
+from .summarizer import Summarizer
+from .team import Team
+from .validator import Validator
+from .verifier import Verifier
+
+AGENTS = (QueryUnderstanding, Retrieval, Verifier, Acquisition, Summarizer, Outliner, Renderer, Validator)
+
+
+async def conduct(folder: RunFolder, settings: Settings, user: User, address: Address, workers: Workers) -> None:
+    """Take a new or a stopped run to its end. Raises a LitdeckError that says why, if that is not a review."""
+    with folder.locked():
+        run = Run(folder, settings, workers, user.notify)
+        if run.manifest.state == "done":
+            return
+        run.set_state("running")
+        try:
+            await _see_through(Team(run, address), user)
+        except BaseException as error:
+            with contextlib.suppress(OSError):  # a full disk must not hide the cause
+                _record_ending(run, error)
+            raise
+        run.enter(None)
+        run.set_state("done")
+
+
+def _record_ending(run: Run, error: BaseException) -> None:
+    run.enter(None)
+    if isinstance(error, NoEvidence):
+        run.set_state("no_evidence", str(error).replace(str(run.folder.path), "."))
+    elif isinstance(error, WaitingAtGate) or run.manifest.state == "waiting":
+        run.set_state("waiting")
+    else:
+        run.set_state("failed", str(error) if isinstance(error, LitdeckError) else "It was interrupted.")
+
+
+async def _see_through(team: Team, user: User) -> None:
+    if team.run.model:
+        await team.run.model.verify()
+    async with assembled(team, user) as members:
+        if handoff := team.run.manifest.handoff:
+            body = BODIES.validate_python(handoff.message)
+            members[handoff.sender].tell(handoff.to, body)
+        else:
+            members[Gateway.role].tell(QueryUnderstanding.role, Question())
+        watchdog = asyncio.create_task(team.watch())
+        try:
+            if error := await asyncio.shield(team.outcome):
+                raise error
+        finally:
+            watchdog.cancel()
+
+
+@contextlib.asynccontextmanager
+async def assembled(team: Team, user: User) -> AsyncIterator[dict[str, Member]]:
+    """All nine, logged in before any speaks: a message to an absent agent would be lost."""
+    for chatty in ("slixmpp", "spade"):
+        logging.getLogger(chatty).setLevel(logging.CRITICAL)
+    members: list[Member] = [Gateway(team, user), *(agent(team) for agent in AGENTS)]
+    try:
+        for outcome in await asyncio.gather(*(member.join() for member in members), return_exceptions=True):
+            if isinstance(outcome, BaseException):
+                raise outcome
+        yield {member.role: member for member in members}
+    finally:
+        team.end()
+        await team.cancel_jobs()
+        await asyncio.gather(*(member.leave() for member in members), return_exceptions=True)

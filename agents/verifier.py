@@ -1,0 +1,24 @@
+"""Verifier: screens papers, and checks every claim against its page."""
+
+from ..services.stages.claiming import check_paper
+from ..services.stages.screening import apply_paper_decision, screen
+from .base import PlanAgent, job
+from .terms import Fact
+
+
+class Verifier(PlanAgent):
+    role = "verifier"
+
+    @job
+    async def screen(self, round: int, sources_answering: int) -> Fact:
+        screened = await screen(self.run)
+        return Fact("screened", round, sources_answering, screened.relevant, screened.chosen)
+
+    @job
+    async def apply_decision(self) -> Fact:
+        screened = apply_paper_decision(self.run)
+        return Fact("settled", screened.chosen, screened.promising)
+
+    @job
+    async def check(self, paper: str) -> Fact:
+        return Fact("verdict", paper, *await check_paper(self.run, paper))

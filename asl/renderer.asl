@@ -1,0 +1,16 @@
+// Renderer: which outputs this machine can make.
+// From the machine: has_libreoffice.
+
++!render <- .write_report; .take_approved_outline; .draw(1).
+
++!repair(Round, Remedies) <- .mend(Round, Remedies).
+
++!mended(Round) <- .draw(Round).
+
+@make_pdf
++!drawn(Round) : has_libreoffice <- .convert(Round).
+
+@skip_pdf
++!drawn(Round) <- .warn("There is no final.pdf: LibreOffice is not installed."); !rendered(Round).
+
++!rendered(Round) <- .tell(validator, inspect(Round)).

@@ -1,0 +1,87 @@
+"""The first query for a topic, and further ones when it finds too little."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ..text import STOPWORDS, stem, stems, words
+from .models import Query, Understanding
+from .topic import terms_of
+
+_MOST_TERMS = 6  # every term must match, so more of them find nothing
+_QUERIES_PER_ROUND = 3
+_LEARNT_PHRASES = 3
+
+Groups = list[list[str]]
+
+
+def _core_terms(keywords: list[str]) -> list[str]:
+    return terms_of(keywords)[:_MOST_TERMS]
+
+
+def first_query(keywords: list[str]) -> list[Query]:
+    terms = _core_terms(keywords)
+    return [Query(groups=[[term] for term in terms])] if terms else []
+
+
+def _unsent(options: Iterator[Groups], understanding: Understanding, round: int) -> list[Query]:
+    sent = [query.groups for query in understanding.queries]
+    fresh: list[Groups] = []
+    for groups in options:
+        if groups not in sent and groups not in fresh:
+            fresh.append(groups)
+    return [Query(groups=groups, round=round) for groups in fresh[:_QUERIES_PER_ROUND]]
+
+
+def wider_queries(understanding: Understanding, round: int) -> list[Query]:
+    """Ask for fewer of the words with each round. A question names its subject early, so later words go first."""
+    terms = _core_terms(understanding.keywords)
+    fewest = min(2, len(terms) - 1)
+    size = max(len(terms) - (round - 1), fewest)
+    subsets = itertools.combinations(terms, size) if size > 0 else ()
+    return _unsent(([[term] for term in subset] for subset in subsets), understanding, round)
+
+
+def learnt_queries(
+    understanding: Understanding, relevant: Sequence[str], others: Sequence[str], round: int
+) -> list[Query]:
+    """Search in the words of the relevant papers, which need not be the user's."""
+    terms = _core_terms(understanding.keywords)
+    if not terms or not relevant:
+        return []
+
+    def options() -> Iterator[Groups]:
+        spelt_out = [[term, *_long_forms(term, relevant)] for term in terms]
+        yield spelt_out
+        if phrases := _telling_phrases(relevant, others, set(stems(" ".join(terms)))):
+            vocabularies = [set(stems(text)) for text in relevant]
+            anchor = max(spelt_out, key=lambda group: sum(stem(group[0]) in known for known in vocabularies))
+            yield [anchor, phrases]
+
+    return _unsent(options(), understanding, round)
+
+
+def _long_forms(term: str, texts: Sequence[str]) -> list[str]:
+    """'reinforcement learning' for 'RL', if a paper defines it so."""
+    if not (term.isupper() and term.isalpha() and len(term) > 1):
+        return []
+    initials = r"[ -]".join(rf"{letter}\w+" for letter in term)
+    found = re.search(rf"\b({initials}) \({term}s?\)", " ".join(texts), re.IGNORECASE)
+    return [found[1].casefold()] if found else []
+
+
+def _phrases_in(text: str) -> set[str]:
+    pairs = (pair for clause in re.split(r"[.,;:()]", text) for pair in itertools.pairwise(words(clause)))
+    return {" ".join(pair) for pair in pairs if all(w.isalpha() and len(w) > 2 and w not in STOPWORDS for w in pair)}
+
+
+def _telling_phrases(relevant: Sequence[str], others: Sequence[str], asked: set[str]) -> list[str]:
+    inside = Counter(phrase for text in relevant for phrase in _phrases_in(text))
+    outside = Counter(phrase for text in others for phrase in _phrases_in(text))
+    lead = {
+        phrase: count / len(relevant) - outside[phrase] / max(len(others), 1)
+        for phrase, count in inside.items()
+        if count > 1 and not set(stems(phrase)) <= asked
+    }
+    return sorted((p for p in lead if lead[p] > 0), key=lambda phrase: (-lead[phrase], phrase))[:_LEARNT_PHRASES]

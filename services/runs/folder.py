@@ -1,0 +1,117 @@
+"""Where everything in a run folder is."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
+
+from ..checking.verification import CheckedClaims
+from ..claims.models import Claim, PaperClaims
+from ..deck.models import Fault, Outline
+from ..errors import BadInput
+from ..questions.models import Understanding
+from ..reading.models import Document
+from ..screening.ledger import Ledger
+from ..sources.models import Search
+from ..writing.models import Review
+from .models import Decision, Gate, Manifest, Reading, Research
+from .stored import Stored
+
+MANIFEST = "run.json"
+
+_DOCUMENT = TypeAdapter(Document)
+_READING = TypeAdapter(Reading)
+_DRAFT = TypeAdapter(PaperClaims)
+_CHECKED = TypeAdapter(CheckedClaims)
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.report = path / "report.md"
+        self.pptx = path / "final.pptx"
+        self.pdf = path / "final.pdf"
+        self.trace = path / "trace.jsonl"
+        self.screening = path / "screening.csv"
+        self.index = path / "index"
+        self._work = path / "work"
+
+    @cached_property
+    def manifest(self) -> Stored[Manifest]:
+        return Stored(self.path / MANIFEST, TypeAdapter(Manifest))
+
+    @cached_property
+    def searches(self) -> Stored[list[Search]]:
+        return Stored(self.path / "searches.json", TypeAdapter(list[Search]), [])
+
+    @cached_property
+    def decisions(self) -> Stored[list[Decision]]:
+        return Stored(self.path / "decisions.json", TypeAdapter(list[Decision]), [])
+
+    @cached_property
+    def research(self) -> Stored[Research]:
+        return Stored(self.path / "research.json", TypeAdapter(Research))
+
+    @cached_property
+    def claims(self) -> Stored[list[Claim]]:
+        return Stored(self.path / "claims.json", TypeAdapter(list[Claim]))
+
+    @cached_property
+    def outline(self) -> Stored[Outline]:
+        return Stored(self.path / "outline.json", TypeAdapter(Outline))
+
+    @cached_property
+    def understanding(self) -> Stored[Understanding]:
+        return Stored(self._work / "question.json", TypeAdapter(Understanding))
+
+    @cached_property
+    def ledger(self) -> Stored[Ledger]:
+        return Stored(self._work / "candidates.json", TypeAdapter(Ledger), Ledger())
+
+    @cached_property
+    def review(self) -> Stored[Review]:
+        return Stored(self._work / "review.json", TypeAdapter(Review))
+
+    @cached_property
+    def proposed_outline(self) -> Stored[Outline]:
+        return Stored(self._work / "proposed_outline.json", TypeAdapter(Outline))
+
+    @cached_property
+    def faults(self) -> Stored[list[Fault]]:
+        return Stored(self._work / "deck_faults.json", TypeAdapter(list[Fault]), [])
+
+    def document(self, paper: str) -> Stored[Document]:
+        return Stored(self._work / "documents" / f"{paper}.json", _DOCUMENT)
+
+    def reading(self, paper: str) -> Stored[Reading]:
+        return Stored(self._work / "readings" / f"{paper}.json", _READING, Reading())
+
+    def draft(self, paper: str) -> Stored[PaperClaims]:
+        return Stored(self._work / "drafts" / f"{paper}.json", _DRAFT)
+
+    def checked(self, paper: str) -> Stored[CheckedClaims]:
+        return Stored(self._work / "checked" / f"{paper}.json", _CHECKED)
+
+    def figures(self, paper: str) -> Path:
+        return self.path / "figures" / paper
+
+    def text(self, paper: str) -> Path:
+        return self.path / f"{paper}.md"
+
+    def decision(self, gate: Gate) -> Decision:
+        """The latest decision at that gate; one that changes nothing if there is none."""
+        made = [decision for decision in self.decisions.load() if decision.gate == gate]
+        return made[-1] if made else Decision(gate=gate)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the run under a lock that the system releases if the process dies."""
+        try:
+            held = FileLock(self.path / ".lock").acquire(blocking=False)
+        except Timeout:
+            raise BadInput(f"Another litdeck is working on {self.path.name}. Wait for it, or stop it.") from None
+        with held:
+            yield

@@ -1,0 +1,95 @@
+"""What run.json, research.json and decisions.json hold."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field, JsonValue
+
+from ..sources.models import Paper
+
+FORMAT = 1
+
+Gate = Literal["papers", "findings", "outline"]
+Stage = Literal["understand", "search", "screen", "read", "claims", "outline", "deck"]
+State = Literal["running", "waiting", "failed", "no_evidence", "done"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC).astimezone()
+
+
+class RunOptions(BaseModel):
+    """The choices that belong to one review, and that `resume` therefore keeps. Never a secret."""
+
+    sources: list[str] = []  # none when offline
+    max_papers: int
+    slides: int
+    slides_per_paper: int | None = None
+    model: str | None = None
+    embedding_model: str
+
+
+class OwnFile(BaseModel):
+    """One of the user's papers, as copied into the run."""
+
+    id: str
+    name: str  # the file's name as the user knows it
+    file: str | None = None
+    companion: str | None = None  # JATS of the same paper
+    problem: str | None = None  # why it could not even be copied
+
+
+class Handoff(BaseModel):
+    """The last message that passed the run from one step to the next. Resuming sends it again."""
+
+    sender: str
+    to: str
+    message: JsonValue
+
+
+class StageCost(BaseModel):
+    seconds: float = 0.0
+    model_calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost_usd: float = 0.0  # of the calls whose price is known
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    question: str
+    created: datetime = Field(default_factory=now)
+    settings: RunOptions
+    versions: dict[str, str] = {}
+    inputs: list[OwnFile] = []
+    state: State = "running"
+    gate: Gate | None = None  # the gate that the run has reached and not yet left
+    handoff: Handoff | None = None
+    error: str | None = None
+    stages: dict[Stage, StageCost] = {}
+    warnings: list[str] = []
+
+
+class Research(BaseModel):
+    research_question: str
+    papers: list[Paper]
+    timestamp: datetime = Field(default_factory=now)
+    notice: str | None = None
+
+
+class Reading(BaseModel):
+    """How the attempt to get one paper's text went."""
+
+    outcome: Literal["full_text", "abstract", "lost"] | None = None
+    file: str | None = None  # relative to the run folder
+    failures: list[str] = []  # one per location that was tried
+
+
+class Decision(BaseModel):
+    """A gate's approval, with the changes made there: ids of papers or claims, or numbers of slides."""
+
+    gate: Gate
+    by: Literal["user", "--yes"] = "user"
+    drop: list[str] = []
+    keep: list[str] = []
+    time: datetime = Field(default_factory=now)

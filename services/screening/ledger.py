@@ -1,0 +1,100 @@
+"""Every paper that was considered, with what was decided about it and why."""
+
+import csv
+import io
+from typing import Literal
+
+from pydantic import BaseModel
+
+from ..sources.models import Paper
+from ..writing.models import Skipped
+
+Verdict = Literal["include", "exclude"]
+
+# A paper that can be read in full is worth more than a slightly closer one that cannot.
+_FULL_TEXT_BONUS = 0.1
+
+
+class Assessment(BaseModel):
+    score: float  # 0 to 1
+    verdict: Verdict
+    reason: str
+    word_share: float = 0.0  # of the question's key words, in all the text that screening saw
+
+
+class Candidate(BaseModel):
+    paper: Paper
+    round: int = 1
+    assessment: Assessment | None = None
+    chosen: bool = False  # to be read
+    by_user: Literal["keep", "drop"] | None = None
+
+    @property
+    def relevant(self) -> bool:
+        return self.assessment is not None and self.assessment.verdict == "include"
+
+    @property
+    def rank(self) -> float:
+        return -(self.paper.relevance_score + _FULL_TEXT_BONUS * bool(self.paper.pdf_urls or self.paper.file))
+
+    @property
+    def in_reserve(self) -> bool:
+        return self.relevant and not self.chosen and self.by_user is None
+
+
+class Ledger(BaseModel):
+    candidates: list[Candidate] = []
+    duplicates: list[Paper] = []
+    unreadable: list[Skipped] = []  # the user's own files that never became candidates
+    own_added: bool = False
+    sent: list[str] = []  # the queries whose results are in, so that a resumed run neither repeats nor recounts one
+    found: int = 0
+
+    def ranked(self) -> list[Candidate]:
+        return sorted(self.candidates, key=lambda candidate: (not candidate.chosen, candidate.rank))
+
+    def chosen(self) -> list[Candidate]:
+        return [candidate for candidate in self.ranked() if candidate.chosen]
+
+    def choose(self, most: int) -> None:
+        """All of the user's own papers, and the best `most` of the relevant ones that were found."""
+        found = sorted((c for c in self.candidates if c.relevant and not c.paper.own), key=lambda c: c.rank)
+        best = {candidate.paper.id for candidate in found[:most]}
+        for candidate in self.candidates:
+            candidate.chosen = candidate.paper.own or candidate.paper.id in best
+
+    def apply(self, keep: list[str], drop: list[str]) -> None:
+        for candidate in self.candidates:
+            if candidate.paper.id in drop:
+                candidate.chosen, candidate.by_user = False, "drop"
+            elif candidate.paper.id in keep:
+                candidate.chosen, candidate.by_user, candidate.paper.off_topic = True, "keep", False
+
+    def as_csv(self) -> str:
+        rows = [_row(c.paper, *_decision_of(c)) for c in self.ranked()]
+        rows += [_row(paper, "duplicate", "The same study as another record.") for paper in self.duplicates]
+        rows += [["", file.name, "", "", "", "user", "", "unreadable", file.reason] for file in self.unreadable]
+        text = io.StringIO()
+        writer = csv.writer(text)
+        writer.writerow(["id", "title", "authors", "year", "doi", "source", "score", "decision", "reason"])
+        writer.writerows([_inert(cell) for cell in row] for row in rows)
+        return text.getvalue()
+
+
+def _decision_of(candidate: Candidate) -> tuple[str, str]:
+    reason = candidate.assessment.reason if candidate.assessment else "Not screened yet."
+    if candidate.by_user:
+        reason = f"{'Kept' if candidate.by_user == 'keep' else 'Dropped'} by the user. {reason}"
+    elif candidate.in_reserve:
+        reason = f"Relevant, but not among the best; raise --max-papers to read it. {reason}"
+    return "include" if candidate.chosen else "exclude", reason
+
+
+def _row(paper: Paper, decision: str, reason: str) -> list[str]:
+    about = [paper.id, paper.title, "; ".join(paper.authors), str(paper.year or ""), paper.doi or "", paper.source]
+    return [*about, "" if decision == "duplicate" else f"{paper.relevance_score:.2f}", decision, reason]
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

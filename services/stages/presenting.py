@@ -1,0 +1,71 @@
+"""From the review to the report, the outline and the inspected deck."""
+
+from collections.abc import Collection
+
+from ..deck.inspection import inspect_deck
+from ..deck.models import Remedy
+from ..deck.office import convert_to_pdf
+from ..deck.outlining import drop_slides, plan_outline
+from ..deck.rendering import render_deck
+from ..deck.repair import repair
+from ..errors import LitdeckError
+from ..files import write_atomically
+from ..text import counted
+from ..writing.report import write_report
+from .run import WORK_SECONDS, Run
+
+
+async def propose_outline(run: Run) -> None:
+    review, options = run.folder.review.load(), run.options
+    outline = await run.workers.run(WORK_SECONDS, plan_outline, review, options.slides, options.slides_per_paper)
+    run.folder.proposed_outline.save(outline)
+    run.folder.outline.save(outline)
+    run.progress(counted(len(outline.slides), "slide"))
+
+
+def settle_outline(run: Run) -> None:
+    """Apply the user's changes. It starts from the proposal, so doing it twice does no harm."""
+    outline, dropped = run.folder.proposed_outline.load(), run.folder.decision("outline").drop
+    run.folder.outline.save(drop_slides(outline, [int(number) for number in dropped]) if dropped else outline)
+
+
+def write_report_file(run: Run) -> None:
+    write_atomically(run.folder.report, write_report(run.folder.review.load()))
+
+
+async def draw_deck(run: Run) -> None:
+    folder = run.folder
+    run.progress("drawing the slides")
+    folder.pdf.unlink(missing_ok=True)  # it would show an earlier deck
+    await run.workers.run(
+        WORK_SECONDS, render_deck, folder.outline.load(), folder.review.load(), folder.path, folder.pptx
+    )
+
+
+async def convert_deck(run: Run) -> None:
+    run.progress("making the PDF")
+    try:
+        await convert_to_pdf(run.folder.pptx, run.folder.pdf)
+    except LitdeckError as error:
+        run.warn(f"There is no final.pdf. {error}")
+
+
+async def inspect(run: Run) -> list[str]:
+    """The kinds of fault that the deck has."""
+    folder = run.folder
+    run.progress("inspecting the slides")
+    pdf = folder.pdf if folder.pdf.exists() else None
+    faults = await run.workers.run(WORK_SECONDS, inspect_deck, folder.pptx, pdf, folder.outline.load())
+    folder.faults.save(faults)
+    run.progress(f"{counted(len(folder.outline.load().slides), 'slide')}, {counted(len(faults), 'fault')}")
+    return sorted({fault.kind for fault in faults})
+
+
+async def repair_outline(run: Run, remedies: Collection[Remedy]) -> None:
+    outline, faults = run.folder.outline.load(), run.folder.faults.load()
+    run.folder.outline.save(await run.workers.run(WORK_SECONDS, repair, outline, faults, remedies))
+
+
+def report_faults(run: Run) -> None:
+    for fault in run.folder.faults.load():
+        run.warn(f"Check slide {fault.slide} by hand: {fault.detail}")

@@ -1,0 +1,99 @@
+"""Putting the checked claims together as a review, with an account of every paper."""
+
+from collections.abc import Iterator
+
+from ..claims.models import Claim
+from ..files import write_atomically
+from ..reading.models import Document
+from ..runs.folder import RunFolder
+from ..sources.models import Paper
+from ..text import counted
+from ..writing.models import Account, PaperFigure, Review, Skipped
+from ..writing.results import analysis_of, final_report_of
+from ..writing.themes import group_papers
+from .run import WORK_SECONDS, Run
+
+FEW_PAPERS = 3
+
+
+def unread_papers(folder: RunFolder) -> list[Skipped]:
+    ledger = folder.ledger.load()
+    readings = [(candidate.paper, folder.reading(candidate.paper.id).load()) for candidate in ledger.chosen()]
+    return ledger.unreadable + [
+        Skipped(name=paper.title, reason="; ".join(dict.fromkeys(reading.failures)), url=paper.url)
+        for paper, reading in readings
+        if reading.outcome == "lost"
+    ]
+
+
+def _account(folder: RunFolder, claims_dropped: int, claims_removed: int) -> Account:
+    ledger, skipped = folder.ledger.load(), unread_papers(folder)
+    return Account(
+        searches=folder.searches.load(),
+        found=ledger.found,
+        own=len(folder.manifest.load().inputs),
+        duplicates=len(ledger.duplicates),
+        excluded=sum(not candidate.chosen and not candidate.in_reserve for candidate in ledger.candidates),
+        not_chosen=sum(candidate.in_reserve for candidate in ledger.candidates),
+        unread=len(skipped),
+        included=len(folder.research.load().papers),
+        skipped=skipped,
+        claims_dropped=claims_dropped,
+        claims_removed=claims_removed,
+    )
+
+
+def _figures(paper: str, document: Document) -> Iterator[PaperFigure]:
+    for figure in document.figures:
+        if figure.image:
+            image = f"figures/{paper}/{figure.image}"
+            yield PaperFigure(paper=paper, label=figure.label, caption=figure.caption, page=figure.page, image=image)
+    for table in document.tables:
+        if table.rows:
+            yield PaperFigure(paper=paper, label=table.label, caption=table.caption, page=table.page, rows=table.rows)
+
+
+def _warn_of_thin_evidence(run: Run, papers: list[Paper], claims: list[Claim]) -> None:
+    cited = {claim.paper for claim in claims}
+    for paper in papers:
+        if paper.id not in cited:
+            run.warn(f"No claim stands from “{paper.title}”, so the review does not cite it.")
+    on_topic = sum(not paper.off_topic and paper.id in cited for paper in papers)
+    if on_topic < FEW_PAPERS:
+        run.warn(f"Only {counted(on_topic, 'paper')} with checked claims addressed the question: the evidence is thin.")
+
+
+async def write_review(run: Run) -> int:
+    """Write the review without the claims that the user dropped; return how many are left."""
+    folder, research = run.folder, run.folder.research.load()
+    checked = [folder.checked(paper.id).load() for paper in research.papers]
+    passed, removed = [claim for result in checked for claim in result.passed], folder.decision("findings").drop
+    claims = [claim for claim in passed if claim.id not in removed]
+    folder.claims.save(claims)
+    if not claims:
+        return 0
+    cited = {claim.paper for claim in claims}
+    papers = research.papers
+    if all(paper.off_topic for paper in papers if paper.id in cited):
+        run.warn("None of the papers seems to address the question directly. They are reported for what they do say.")
+        papers = [paper.model_copy(update={"off_topic": False}) for paper in papers]
+    _warn_of_thin_evidence(run, papers, claims)
+    documents = {paper.id: folder.document(paper.id).load() for paper in papers}
+    grouped = [paper for paper in papers if paper.id in cited and not paper.off_topic]
+    texts, understanding = {paper.id: documents[paper.id].text for paper in grouped}, folder.understanding.load()
+    review = Review(
+        understanding=understanding,
+        date=run.manifest.created.date(),
+        model=run.options.model if any(claim.written_by == "model" for claim in claims) else None,
+        sample=research.notice is not None,
+        papers=papers,
+        claims=claims,
+        figures=[figure for paper, document in documents.items() for figure in _figures(paper, document)],
+        themes=await run.workers.run(WORK_SECONDS, group_papers, grouped, texts, understanding),
+        account=_account(folder, sum(len(result.dropped) for result in checked), len(passed) - len(claims)),
+        warnings=run.manifest.warnings,
+    )
+    write_atomically(folder.path / "analysis.json", analysis_of(review).model_dump_json(indent=2))
+    write_atomically(folder.path / "final_report.json", final_report_of(review).model_dump_json(indent=2))
+    folder.review.save(review)
+    return len(claims)

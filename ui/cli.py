@@ -1,0 +1,121 @@
+"""The command line. Commands import what they need when they run, so that --help is quick."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..services.errors import LitdeckError
+
+app = typer.Typer(
+    help="A research question in; a literature review and a slide deck out, each claim checked against its page.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where run folders go.", show_default="knowledge_bases")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Pass every gate without asking.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+Xmpp = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Use this XMPP server, not the embedded one.")]
+Model = Annotated[str | None, typer.Option(metavar="NAME", help="A LiteLLM model name, such as ollama_chat/qwen3.")]
+
+
+@app.command()
+def review(
+    question: Annotated[str, typer.Argument(help="The research question, in quotes.")],
+    papers: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Your own .pdf, JATS .xml, .md or .txt file, or a folder. Repeatable."),
+    ] = None,
+    source: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A source to search: openalex.")] = None,
+    offline: Annotated[bool, typer.Option("--offline", help="Ask no source; read only --papers.")] = False,
+    max_papers: Annotated[
+        int | None, typer.Option(metavar="N", help="How many found papers to read, beside your own.", show_default="10")
+    ] = None,
+    slides: Annotated[int | None, typer.Option(metavar="N", help="The deck's length.", show_default="15")] = None,
+    slides_per_paper: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=20, help="Make a journal-club deck, paper by paper.")
+    ] = None,
+    model: Model = None,
+    yes: Yes = False,
+    out: Out = None,
+    xmpp: Xmpp = None,
+    json: Json = False,
+) -> None:
+    """Find, screen and read the papers on a question; write the review and the deck."""
+    from ..services.settings import load_settings
+    from ..services.stages.starting import Request
+    from .reviews import begin
+
+    settings = load_settings(max_papers=max_papers, slides=slides, model=model, out=out, xmpp=xmpp)
+    request = Request(
+        question=question, papers=papers or [], sources=source or [], offline=offline, slides_per_paper=slides_per_paper
+    )
+    begin(request, settings, yes=yes, as_json=json)
+
+
+@app.command()
+def demo(model: Model = None, out: Out = None, xmpp: Xmpp = None, json: Json = False) -> None:
+    """Review seven invented sample papers. Needs no source and no key, and asks nothing."""
+    from ..services.demo.catalogue import DEMO_QUESTION, sample_papers
+    from ..services.settings import load_settings
+    from ..services.stages.starting import Request
+    from .reviews import begin
+
+    # A model set for other work is not used unasked: the demo is meant to cost nothing.
+    settings = load_settings(out=out, xmpp=xmpp).model_copy(update={"model": model})
+    begin(Request(question=DEMO_QUESTION, papers=sample_papers(), offline=True), settings, yes=True, as_json=json)
+
+
+@app.command()
+def resume(
+    run: Annotated[str, typer.Argument(help="The run's folder, or the start of its name.")],
+    yes: Yes = False,
+    out: Out = None,
+    xmpp: Xmpp = None,
+    json: Json = False,
+) -> None:
+    """Go on from a run's last finished step, or from the gate at which it waits."""
+    from ..services.runs.library import find_run
+    from ..services.settings import load_settings
+    from .reviews import carry_on
+
+    settings = load_settings(out=out, xmpp=xmpp)
+    carry_on(find_run(run, settings.out), settings, yes=yes, as_json=json)
+
+
+@app.command()
+def runs(out: Out = None, json: Json = False) -> None:
+    """List the run folders, newest first."""
+    from ..services.runs.library import list_runs
+    from ..services.settings import load_settings
+    from .listings import show_runs
+
+    folder = load_settings(out=out).out
+    show_runs(list(list_runs(folder)), folder, as_json=json)
+
+
+@app.command()
+def doctor(
+    model: Model = None, offline: Annotated[bool, typer.Option("--offline", help="Ask no source.")] = False
+) -> None:
+    """Try each part that a review needs, and say how to mend what does not work."""
+    from ..services.settings import load_settings
+    from .doctor import examine
+
+    raise typer.Exit(0 if examine(load_settings(model=model), offline) else 1)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(args=arguments, prog_name="litdeck")
+    except Exception as error:
+        if os.environ.get("LITDECK_DEBUG"):
+            raise
+        known = isinstance(error, LitdeckError | OSError)
+        surprise = f"Unexpected {type(error).__name__}: {error}. Set LITDECK_DEBUG=1 to see where."
+        print(error if known else surprise, *getattr(error, "__notes__", []), sep="\n", file=sys.stderr)
+        sys.exit(error.exit_code if isinstance(error, LitdeckError) else 1)

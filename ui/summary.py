@@ -1,0 +1,65 @@
+"""The end of a run: what was made, what was skipped and why, and where it is."""
+
+from collections.abc import Iterator
+
+from rich.console import Console
+
+from ..config import Settings
+from ..services.language.hint import model_hint
+from ..services.runs.folder import RunFolder
+from ..services.runs.models import Manifest
+from ..services.text import counted
+from ..services.writing.citations import SAMPLE_NOTICE
+from ..services.writing.models import Review
+
+
+def _skipped(folder: RunFolder, review: Review) -> Iterator[str]:
+    account = review.account
+    for paper in account.skipped:
+        yield f"{paper.name}: not read: {paper.reason}" + (f" ({paper.url})" if paper.url else "")
+    for read in review.papers:
+        if read.read_from == "abstract":
+            why = "; ".join(dict.fromkeys(folder.reading(read.id).load().failures))
+            yield f"{read.title}: abstract only: {why}"
+        if read.off_topic:
+            yield f"{read.title}: looks off-topic, so it was read but kept out of the findings"
+    if account.duplicates:
+        yield f"{counted(account.duplicates, 'duplicate')} of other records"
+    if left_out := account.excluded + account.not_chosen:
+        yield f"{counted(left_out, 'paper')} left out at screening, each with its reason in screening.csv"
+    if account.claims_dropped:
+        yield f"{counted(account.claims_dropped, 'claim')} that failed the check, with reasons in work/checked/"
+    if account.claims_removed:
+        yield f"{counted(account.claims_removed, 'claim')} that you dropped"
+
+
+def _model_use(manifest: Manifest) -> str:
+    stages = manifest.stages.values()
+    calls, cost = sum(stage.model_calls for stage in stages), sum(stage.cost_usd for stage in stages)
+    tokens = sum(stage.prompt_tokens + stage.completion_tokens for stage in stages)
+    price = f"${cost:.4f}" if cost else "no known cost"
+    return f"{manifest.settings.model}: {counted(calls, 'call')}, {counted(tokens, 'token')}, {price}."
+
+
+def show_summary(console: Console, folder: RunFolder, settings: Settings) -> None:
+    review, manifest = folder.review.load(), folder.manifest.load()
+    slides = counted(len(folder.outline.load().slides), "slide")
+    papers = counted(len({claim.paper for claim in review.claims}), "paper")
+    made = [
+        f"report.md: {counted(len(review.claims), 'checked claim')} from {papers}",
+        f"final.pptx{' and final.pdf' if folder.pdf.exists() else ''}: {slides}",
+        "research.json, analysis.json, final_report.json, claims.json",
+    ]
+    for heading, lines in (
+        ("Made", made),
+        ("Skipped", list(_skipped(folder, review))),
+        ("Warnings", manifest.warnings),
+    ):
+        if lines:
+            console.print(f"\n{heading}", style="bold")
+            console.print("\n".join(f"  {line}" for line in lines))
+    console.print()
+    if review.sample:
+        console.print(SAMPLE_NOTICE, style="yellow")
+    console.print(_model_use(manifest) if manifest.settings.model else model_hint(settings), style="dim")
+    console.print(f"It is all in {folder.path}", style="bold")

@@ -1,0 +1,80 @@
+"""The user at a terminal, or the lack of one."""
+
+import asyncio
+import os
+import sys
+import threading
+from concurrent.futures import Future
+from types import TracebackType
+from typing import Self
+
+from rich.console import Console
+
+from ..services.errors import BadInput, WaitingAtGate
+from ..services.runs.folder import RunFolder
+from ..services.runs.models import Decision, Gate
+from ..services.stages.events import Notice, RunEvent
+from .gates import VIEWS, parse_command
+from .progress import StageProgress
+
+_LONGEST_ANSWER = 4096
+
+
+class Terminal:
+    def __init__(self, console: Console, pass_gates: bool) -> None:
+        self._console = console
+        self._pass_gates = pass_gates
+        self._progress = StageProgress(console)
+
+    def __enter__(self) -> Self:
+        self._progress.starting()
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> None:
+        if kind is None:
+            self._progress.finish()
+        self._progress.clear()
+
+    def notify(self, event: RunEvent) -> None:
+        if isinstance(event, Notice):
+            self._console.print(f"! {event.text}", style="yellow")
+        else:
+            self._progress.update(event)
+
+    async def decide(self, gate: Gate, folder: RunFolder) -> Decision:
+        if self._pass_gates:
+            return Decision(gate=gate, by="--yes")
+        self._progress.finish()
+        if sys.stdin is None or not sys.stdin.isatty():
+            raise WaitingAtGate(f"Waiting at the {gate} gate, with no terminal to ask in. Resume in one, or add --yes.")
+        view = VIEWS[gate](folder)
+        view.show(self._console)
+        while True:
+            self._console.print(f"{view.help}\n{gate}> ", style="bold", end="")
+            answer = await _read_line()
+            try:
+                command = parse_command(answer if answer else "quit")  # an empty read is Ctrl-D, never approval
+                if command.verb == "quit":
+                    raise WaitingAtGate(f"The run waits at the {gate} gate.")
+                if command.verb == "approve":
+                    return view.decision()
+                view.change(command)
+            except BadInput as error:
+                self._console.print(str(error), style="yellow")
+            else:
+                view.show(self._console)
+
+
+async def _read_line() -> str:
+    """Off the loop, which must go on serving the agents; on a daemon thread, which cannot hold up the exit."""
+    line: Future[str] = Future()
+    line.set_running_or_notify_cancel()
+
+    def read() -> None:
+        try:
+            line.set_result(os.read(sys.stdin.fileno(), _LONGEST_ANSWER).decode(errors="replace"))
+        except OSError:
+            line.set_result("")
+
+    threading.Thread(target=read, daemon=True).start()
+    return await asyncio.wrap_future(line)
