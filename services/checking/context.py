@@ -4,6 +4,7 @@ import re
 
 from ..reading.models import Document
 from ..sources.models import Paper
+from ..text import STOPWORDS
 from ..writing.citations import short_authors
 from .models import Context
 
@@ -23,7 +24,7 @@ def context_of(paper: Paper, document: Document) -> Context:
     return Context(
         title=paper.title,
         authors=[short_authors(paper)],
-        methods=methods,
+        methods=sorted(set(methods)),
         acronyms=acronyms_in(document.text),
         year=paper.year,
     )
@@ -46,6 +47,8 @@ def _long_form(short: str, before: str) -> str | None:
     for size in range(1, min(len(words), len(letters) + 3) + 1):
         long = " ".join(words[-size:])
         rest = iter(long[1:].lower())
+        if words[-size] in STOPWORDS:
+            continue
         if long[0].lower() == letters[0] and all(letter in rest for letter in letters[1:]) and len(long) > len(short):
             return long
     return None

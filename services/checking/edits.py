@@ -28,6 +28,7 @@ _THAT_OPENERS = (
 _LEAD_IN = re.compile(
     rf"(?:(?:{_CONNECTIVE}|{_THIS_PAPER}), "
     rf"|(?:here,?|{_THIS_PAPER}|moreover|furthermore|additionally|finally|in addition) (?=we )"
+    r"|(?:however|moreover|furthermore|thus|therefore|hence) (?=(?:the|a|an|it|this|these|there|our|we) )"
     rf"|(?P<clause>(?:{_THAT_OPENERS}) that,? ))",
     re.IGNORECASE,
 )

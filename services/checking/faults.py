@@ -113,6 +113,8 @@ class Comparison:
         negating = lexicon.NEGATIONS | lexicon.IMPLIED_NEGATIONS
         theirs, mine = set(quote.places(negating)), set(claim.places(negating))
         for old, new in self._changes:
+            if not old and claim.words[new.start : new.stop] == ["not"]:  # even before "only"
+                mine.add(new.start)
             if len(old) <= 2 and len(new) <= 2 and len(theirs.intersection(old)) != len(mine.intersection(new)):
                 one, at = (quote, old.start) if theirs.intersection(old) else (claim, new.start)
                 yield f"it differs from the quote in the negation {one.phrase(at, at + 4)}"
@@ -183,7 +185,7 @@ def _changes(quote: list[str], claim: list[str]) -> list[tuple[range, range]]:
     """What became what. That means something only where the claim follows the quote's wording."""
     if len(quote) == len(claim):
         places = [range(at, at + 1) for at in range(len(quote)) if quote[at] != claim[at]]
-        if len(places) == 2 and sorted(quote) == sorted(claim):  # two words changed places
+        if len(places) == 1 or (len(places) == 2 and sorted(quote) == sorted(claim)):  # one changed, or two swapped
             return [(place, place) for place in places]
     changes = SequenceMatcher(None, quote, claim, autojunk=False).get_opcodes()
     copied = sum(end - start for kind, start, end, _, _ in changes if kind == "equal")

@@ -50,7 +50,7 @@ UNITS = {
 
 _OPPOSITES = [
     (
-        """increase raise rise rose risen grow grew higher highest high more greater larger largest large bigger
+        """increase raise rise rose risen grow grew higher highest high more greater larger largest bigger
         longer maximum maximize maximise elevated gain""",
         """decrease reduce reduction lower lowest low fall fell drop decline less fewer smaller smallest small shorter
         minimum minimize minimise diminish cut cuts loss""",

@@ -6,7 +6,7 @@ _REFERENCE_NUMBERS = r"\[ ?[1-9]\d{0,2}(?: ?[,;–−-] ?[1-9]\d{0,2}){0,40} ?\]
 _NUMERIC = re.compile(rf" ?{_REFERENCE_NUMBERS}(?: ?[,–-]? ?{_REFERENCE_NUMBERS}){{0,40}}")
 _IN_GRAMMAR = re.compile(
     r"(?:^|[(=∈:×<>≤≥]|\b(?:in|of|by|from|to|see|and|or|with|as|on|like|unlike|than|is|are|was|were|between|within"
-    r"|over|following|follow|follows|refs?\.?|references?|e\.g\.,?|cf\.))$",
+    r"|while|whereas|although|but|that|over|following|follow|follows|refs?\.?|references?|e\.g\.,?|cf\.))$",
     re.IGNORECASE,
 )
 _INTERVAL_WORD = re.compile(
@@ -16,6 +16,7 @@ _VALUE = re.compile(r"\d ?%?$")
 _YEAR_END = re.compile(r"\b(?:19|20)\d\d$")
 _VARIABLE = re.compile(r"(?:^|\W)[^\W\d]$")
 _UNIT = re.compile(r" ?(?:%|°|(?:[mkcnµμ]?[msgWVLl]|[kMG]?Hz|K|h|min|days|weeks|months|years)\b)")
+_VERB = re.compile(r" (?:[a-z]+ed|(?:show|propose|use|present|report|find|introduce)s?|found|also|has|have|is)\b")
 _RUNS_ON = re.compile(r"\w|[.,]\d")
 _LOOK_BACK = 60
 
@@ -90,6 +91,7 @@ def _unless_needed(found: re.Match[str]) -> str:
     needed = (
         _IN_GRAMMAR.search(before)
         or (mark[0] == "[" and _VARIABLE.search(before))
+        or (before.endswith((",", ".")) and not before.endswith("al.") and _VERB.match(found.string, found.end()))
         or _UNIT.match(found.string, found.end())
         or (is_pair and after_value)
         or ((is_pair or after_value) and _INTERVAL_WORD.search(before))

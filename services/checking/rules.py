@@ -10,6 +10,7 @@ from .tokens import written_numbers
 
 LONGEST_TEXT = 20_000  # characters of a claim or of its evidence: several pages
 LONGEST_REWORDING = 3_000  # characters of a claim, or of the sentences it draws on, that are compared word by word
+MOST_SENTENCES = 200
 _SHARED_WORDS = 2  # with fewer, a sentence of the quote is not one that the claim draws on
 
 
@@ -21,6 +22,8 @@ def check_by_rules(text: str, quote: str, context: Context | None = None) -> Che
         return _unproven("the claim is empty" if quote else "it has no quote")
     if text in (quote, tidy(quote)):
         return Check(verdict="supported", reason="it is the quote's own wording")
+    if len(sentences_of(quote)) > MOST_SENTENCES:
+        return _unproven(f"its quote has more than {MOST_SENTENCES} sentences; check it against a shorter passage")
     known = context or Context()
     authors = stand_in_authors(text, quote, context)
     invented = written_numbers(text) - written_numbers(quote) - {str(known.year)}
@@ -47,7 +50,11 @@ def _drawn_on(text: str, quote: str) -> str:
             used.add(sentence)
             wanted -= shared
     source = [sentence for sentence in sentences if sentence in used]
-    return " ".join(map(tidy, source) if drop_marks(text) == text else source)
+    # What the claim kept of the marks and the lead-in is compared too.
+    if drop_marks(text) != text:
+        return " ".join(source)
+    keeps_opening = text.split()[:2] == source[0].split()[:2]
+    return " ".join(map(drop_marks if keeps_opening else tidy, source))
 
 
 def _unproven(reason: str) -> Check:

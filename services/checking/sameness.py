@@ -1,6 +1,7 @@
 """Whether a claim is whole sentences of its quote, after no more than the edits that keep their meaning."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from ..evidence.sentences import sentence_spans
@@ -44,9 +45,13 @@ def is_same(text: str, quote: str, context: Context | None) -> bool:
     authors = stand_in_authors(text, quote, context)
     forms = {text}
     # A claim may keep some of its quote's marks and drop others, but may bring none of its own.
-    if set(keys(text)) - set(keys(drop_doubtful_marks(text))) <= set(keys(quote)):
+    if _in_marks(text) <= _in_marks(quote):
         forms |= {drop_marks(text), drop_doubtful_marks(text)}
     return any(_Matcher(keys(form), authors, context or Context()).matches(quote) for form in forms)
+
+
+def _in_marks(text: str) -> Counter[str]:
+    return Counter(keys(text)) - Counter(keys(drop_doubtful_marks(text)))
 
 
 def _variants(sentence: str) -> set[Keys]:

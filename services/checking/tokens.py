@@ -38,7 +38,7 @@ def tokenize(text: str) -> list[Token]:
     for found in _TOKEN.finditer(text):
         word, is_number = found[0], bool(found["number"])
         opens = not tokens or tokens[-1].text in "?!" or any(c in text[end : found.start()] for c in ".:")
-        is_unit = not opens and tokens[-1].is_number and len(word) <= 3
+        is_unit = not opens and tokens[-1].is_number and len(word) <= 2 and found.start() - end <= 1
         key = word.replace(",", "") if is_number else word.lower() if word.istitle() and not is_unit else word
         tokens.append(Token(word, key, is_number, opens))
         end = found.end()

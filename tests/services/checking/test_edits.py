@@ -36,6 +36,7 @@ def test_marks_pointers_and_lead_ins_go(sentence, tidied):
         "The stay was 5 [3-7] in that ward.",
         "We follow the method of [3] and [4].",
         "[3] proposed a probe.",
+        "Years later, [3] proposed a probe, while [4] did not.",
         "Ito et al. (2019) proposed a probe.",
         "We build on (Ito et al., 2019).",
         "Demand peaked (January, 2020) and fell (2021).",
