@@ -16,7 +16,7 @@ from .takeaway import takeaway_of
 
 _WARNINGS_AT_TOP = 5
 _PAPERS_NAMED = 5
-_PAPER_PARTS: dict[ClaimKind, str] = {"aim": "Aim", "method": "Method", "finding": "Finding"}
+_PAPER_PARTS: dict[ClaimKind, str] = {"aim": "Aim or problem", "method": "Method", "finding": "Finding"}
 _CLOSING_LINK = re.compile(r"(?<= )https?://\S+$")
 
 
@@ -89,15 +89,13 @@ def _key_takeaway(briefing: Briefing, takeaway: Sequence[Claim]) -> Iterator[Blo
     if not takeaway:
         yield Paragraph(["No finding that could be relied on was found in the papers."])
         return
-    nearest = [briefing.cited(claim) for claim in takeaway if claim.on_question]
-    others = [briefing.cited(claim) for claim in takeaway if not claim.on_question]
-    if nearest:
+    if all(claim.on_question for claim in takeaway):
         yield Paragraph(["What the papers say nearest the question:"])
-        yield Bullets(nearest)
-    if others:
-        opening = "Main findings of other papers:" if nearest else "No finding in the question's own terms was found."
-        yield Paragraph([opening if nearest else f"{opening} Main findings of the papers:"])
-        yield Bullets(others)
+    elif any(claim.on_question for claim in takeaway):
+        yield Paragraph(["What each of these papers says nearest the question, or else its main finding:"])
+    else:
+        yield Paragraph(["Main findings of the papers, which may bear on the question only indirectly:"])
+    yield Bullets([briefing.cited(claim) for claim in takeaway])
 
 
 def _findings(briefing: Briefing) -> Iterator[Block]:

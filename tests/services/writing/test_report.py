@@ -82,7 +82,7 @@ def test_many_warnings_do_not_bury_the_findings_and_none_is_lost():
 def test_it_warns_when_nothing_speaks_to_the_question():
     report = parts(claims=[said.model_copy(update={"on_question": False}) for said in review().claims])
     assert "none of the 3 papers" in report[""]
-    assert "No finding in the question's own terms" in report["Key takeaway"]
+    assert "only indirectly" in report["Key takeaway"]
 
 
 def test_a_retracted_paper_is_marked_and_gives_no_takeaway():

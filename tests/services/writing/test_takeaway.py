@@ -23,7 +23,8 @@ def test_a_handful_of_papers_are_all_heard():
 
 def test_among_many_papers_those_on_the_question_are_heard():
     assert takeaway(12, on_question={3, 5, 7, 9}) == [3, 5, 7, 9]
-    assert takeaway(12, on_question={5}) == [0, 5, 11]
+    assert takeaway(12, on_question={5}) == [5]
+    assert takeaway(12, on_question=()) == [0, 1, 11]
 
 
 def test_a_large_group_does_not_crowd_out_a_small_one():
@@ -36,3 +37,9 @@ def test_a_large_group_does_not_crowd_out_a_small_one():
 def test_a_method_is_a_takeaway_only_if_the_question_asks_for_means(question, kind):
     claims = [claim("ash", "method", "We cool streets.", on_question=True), claim("ash", "finding", "It fell.")]
     assert [said.kind for said in takeaway_of(Briefing(review(understanding=asked(question), claims=claims)))] == [kind]
+
+
+def test_a_question_of_amount_gets_a_finding_with_a_number():
+    claims = [claim("ash", "finding", text, on_question=True) for text in ("Trees cool.", "Trees cool by 2 °C.")]
+    given = review(understanding=asked("How much do trees cool?"), claims=claims)
+    assert takeaway_of(Briefing(given)) == claims[1:]
