@@ -19,7 +19,16 @@ Element = etree._Element
 WIDEST_SPAN = 50  # table columns
 
 NOT_JATS = "it is XML but not a JATS article; give the paper's PDF or its JATS full text instead"
-_NOT_PROSE = {"fig", "fig-group", "table-wrap", "table-wrap-group", "ref-list", "supplementary-material", "fn", "fn-group"}
+_NOT_PROSE = {
+    "fig",
+    "fig-group",
+    "table-wrap",
+    "table-wrap-group",
+    "ref-list",
+    "supplementary-material",
+    "fn",
+    "fn-group",
+}
 _NOT_PROSE |= {"tex-math", "annotation", "graphic", "media", "object-id", "alt-text", "glossary"}
 _BLOCKS = {"p", "list", "list-item", "disp-formula", "disp-quote", "def-list", "boxed-text", "statement"}
 _APART = _BLOCKS | {"title", "label", "break", "surname", "given-names"}
@@ -56,7 +65,9 @@ def read_metadata(data: bytes) -> Document:
 
 
 def _article(data: bytes) -> Element:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True)
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
+    )
     try:
         root = etree.fromstring(_with_plain_entities(data.lstrip()), parser)
     except etree.XMLSyntaxError as error:
@@ -210,7 +221,9 @@ def _span(cell: Element, name: str) -> int:
 
 
 def _reference(entry: Element) -> str:
-    citation = next(entry.iter("mixed-citation"), next(entry.iter("element-citation", "citation", "nlm-citation"), None))
+    citation = next(
+        entry.iter("mixed-citation"), next(entry.iter("element-citation", "citation", "nlm-citation"), None)
+    )
     if citation is None:
         return _text(entry)
     if citation.tag == "mixed-citation":

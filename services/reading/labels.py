@@ -20,11 +20,16 @@ REFERENCES = re.compile(
     r"|literature( cited)?|works cited|notes and references)[.:]?"
 )
 FRONT_MATTER = re.compile(
-    r"(?i)(key ?words?( and phrases)?|index terms|ccs concepts|\w+ reference format|additional key words and phrases"
+    r"(?=[A-Z])(?i:(key ?words?( and phrases)?|index terms|ccs concepts|\w+ reference format|additional key words and phrases"
     r"|categories and subject descriptors|general terms|article (info|history)|a r t i c l e.{0,12}|citation|copyright"
     r"|(academic )?editors?|received|accepted|published|jel (codes?|classifications?)|correspond\w+( author| to)?"
-    r"|e-?mails?( address(es)?)?|publisher.s note|open access|nomenclature|(table of )?contents)\s*([.:—–]|$)"
-    r"|(?-i:Key ?words) (?-i:[A-Z])"
+    r"|e-?mails?( address(es)?)?|publisher.s note|open access|(table of )?contents"
+    r"|nomenclature|(list of )?(abbreviations|symbols)|glossary|greek (letters|symbols)|su(b|per)scripts)\s*([.:—–]|$))"
+    r"|Key ?words [A-Z]"
+)
+BACK_MATTER = re.compile(
+    r"(?i)acknowledg|funding|author.{0,3} contrib|appendi|competing interest|conflicts? of interest|data availab"
+    r"|informed consent statement|institutional review board"
 )
 USUAL_HEADING = re.compile(
     r"(?i)(introduction|background|related work|(materials? and )?methods?|methodology|results( and discussion)?"

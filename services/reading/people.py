@@ -15,7 +15,11 @@ def names_in(text: str) -> list[str]:
     """The people that a byline lists; none if it is not a byline."""
     text = re.sub(r"\([^()]*\)|[*∗†‡§¶⋆✉#¹²³⁴⁵⁶⁷⁸⁹]|(?<=[a-z])\d\b|^[Bb]y ", ",", text)
     parts = [part.strip() for part in re.split(r"[,;·•|&]|\b(?:and|AND)\b", text)]
-    parts = [part for part in parts if len(part) > 2 and not _DEGREE.fullmatch(part) and not re.search("Member|Fellow|IEEE", part)]
+    parts = [
+        part
+        for part in parts
+        if len(part) > 2 and not _DEGREE.fullmatch(part) and not re.search("Member|Fellow|IEEE", part)
+    ]
     names = [part for part in parts if _is_name(part)]
     if not names or names[0] != parts[0] or len(names) < 0.5 * len(parts):
         return []
@@ -27,5 +31,3 @@ def _is_name(text: str) -> bool:
     capitalised = all(word[0].isupper() or word in _PARTICLES for word in words)
     ordinary = any(len(word) > 2 and word.lower() in ("the", "for", "with", "from") for word in words)
     return 2 <= len(words) <= 5 and capitalised and not ordinary and not _NOT_A_PERSON.search(text)
-
-

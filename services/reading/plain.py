@@ -12,7 +12,12 @@ from .people import names_in
 LONGEST_HEADING = 100  # characters, for one that no mark shows
 BINARY = "it holds binary data, not text; save it as UTF-8 text or give it its true suffix"
 
-_BOMS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
 _ITEM = re.compile(r" {0,8}(?:[-*+•]|\d{1,3}[.)]|\[\d{1,3}\]) +")
 _FACT = re.compile(r"(?i)(title|authors?|year|date|doi|arxiv) ?: *(.*)")
@@ -33,7 +38,9 @@ def read_plain(data: bytes) -> Document:
             heading = without_number(text)[0].rstrip(":")
             in_references = bool(REFERENCES.fullmatch(heading))
             if not in_references:
-                document.sections.append(Section(heading="Abstract" if heading.lower() == "abstract" else heading, level=level))
+                document.sections.append(
+                    Section(heading="Abstract" if heading.lower() == "abstract" else heading, level=level)
+                )
         elif in_references:
             document.references += filter(None, [text])
         elif block[0].lstrip().startswith("|"):

@@ -12,6 +12,8 @@ _TAKES_SQUARE = re.compile(r"(?:\d\.\d+|[=+−×/][^(]*\)|(?<![A-Za-z])(?:[Cc]hi
 def raised(before: str, mark: str) -> str:
     """What to write after `before` for the superscript `mark`: " [12]" for a citation, "⁻³" for a power."""
     mark, before = "".join(mark.split()), before[-24:]
+    if not mark:
+        return ""
     if mark in ("◦", "∘", "°") or (mark == "o" and before.rstrip()[-1:].isdigit()):
         return "°"
     if _CITATIONS.fullmatch(mark):
@@ -19,6 +21,8 @@ def raised(before: str, mark: str) -> str:
         if mark.isdigit() and (power or not before or before[-1] in " ("):
             return mark.translate(_RAISED)
         return f" [{mark.rstrip(',')}]"
+    if mark[0] == "°":
+        return mark
     if re.fullmatch(r"[-−–+]\d*|\d[-−+]", mark):
         return mark.translate(_RAISED)
     if mark in ("st", "nd", "rd", "th") or not any(map(str.isalnum, mark)):

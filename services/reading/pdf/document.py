@@ -8,7 +8,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as raw
 
-from ..models import Document, UnreadablePaper
+from ..models import Document, Section, UnreadablePaper
 from . import front
 from .crops import crop
 from .floats import floats_of
@@ -19,12 +19,13 @@ from .hyphens import Spelling
 from .layout import blocks_of, body_of, in_reading_order
 from .lines import lines_of
 from .references import entries_of
-from .roles import assign_roles
+from .roles import assign_roles, mark_uncaptioned_tables
 from .shapes import Block, Body, Page, Role
 from .tables import joined_over_pages
 
 MAX_PAGES = 2_000
-FEWEST_LETTERS = 40  # on a page that counts as having text
+FEWEST_LETTERS = 40
+FEWEST_PAGES_WITH_TEXT = 0.15  # as a share; a scan may have a cover sheet with text
 
 DAMAGED = "it is a damaged or truncated PDF; download it again"
 ENCRYPTED = "it is encrypted with a password; save a copy without the password"
@@ -33,6 +34,8 @@ GARBLED = "its text layer is garbled, as its fonts name no characters; run OCR o
 
 
 def read_pdf(data: bytes, figure_dir: Path | None) -> Document:
+    if b" obj" in data[max(data.rfind(b"startxref"), 0) :]:  # pdfium would read what is there as if it were all
+        raise UnreadablePaper(DAMAGED)
     try:
         pdf = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
@@ -41,6 +44,8 @@ def read_pdf(data: bytes, figure_dir: Path | None) -> Document:
     with closing(pdf):
         pages = _pages(pdf)
         set_furniture_aside(pages)
+        if sum(len(page.lines) > 2 for page in pages) < FEWEST_PAGES_WITH_TEXT * len(pages) and len(pages) > 1:
+            raise UnreadablePaper(_why_no_text(pages))
         body = body_of(pages)
         spelling = Spelling(line.text for page in pages for line in page.lines)
         document = Document(page_texts=[page.text for page in pages])
@@ -50,6 +55,7 @@ def read_pdf(data: bytes, figure_dir: Path | None) -> Document:
         title = front.find_title(pages, body, _stated_title(pdf))
         for page in pages:
             floats = floats_of(page, body, spelling, title)
+            mark_uncaptioned_tables(page.blocks, body)
             document.tables += floats.tables
             for figure, box in floats.figures:
                 if figure_dir and box:
@@ -91,26 +97,47 @@ def _read_text(document: Document, pages: list[Page], title: Block | None, body:
     blocks = [
         block
         for page in pages
-        for block in in_reading_order([b for b in page.blocks if b.role in (Role.TEXT, Role.HEADING)])
+        for block in in_reading_order([b for b in page.blocks if b.role in (Role.TEXT, Role.HEADING, Role.CELL)])
     ]
     abstract = front.find_abstract(blocks, title)
     flow = Flow(body, spelling)
     start = _start_of_text(blocks, title, abstract)
-    flow.read([block for block in blocks[start:] if block is not title], abstract)
-    document.sections = [section for section in flow.sections if section.paragraphs or section.heading]
+    flow.read([block for block in blocks[start:] if block is not title and not _is_above(block, abstract)], abstract)
+    casing = front.Casing(pages)
+    document.sections = _with_text(flow.sections)
+    for section in document.sections:
+        section.heading = casing.ordinary(section.heading)
     document.references = entries_of(flow.reference_blocks, spelling)
     if len(re.findall(r"[^\W\d_]", document.text)) < FEWEST_LETTERS or _why_no_text(pages) == GARBLED:
         raise UnreadablePaper(_why_no_text(pages))
     first = title.page if title else 1
     if title:
         lines = (re.sub(r"( \[\d\]|[*∗†‡⋆☆])+$", "", line.text) for line in title.lines)
-        document.title = front.ordinary_case(spelling.joined(lines), pages)
+        document.title = casing.ordinary(spelling.joined(lines))
         document.authors = front.find_authors(pages[first - 1].blocks, title, blocks[start] if blocks[start:] else None)
     imprint = front.imprint(pages, first, set(flow.reference_blocks))
-    heads = "\n".join(line.text for page in pages[:3] for line in page.furniture if "ownloaded" not in line.text)
+    heads = "\n".join(
+        line.text for page in pages[:3] for line in page.furniture if not re.search(r"ownloaded|^\d+$", line.text)
+    )
     document.arxiv_id = front.find_arxiv_id(pages)
     document.doi = front.find_doi(imprint)
     document.year = front.find_year(imprint, document.arxiv_id, heads)
+
+
+def _is_above(block: Block, abstract: Block | None) -> bool:
+    """Addresses at the top right would otherwise be read with the right column."""
+    return bool(
+        abstract and block.page == abstract.page and block.box.bottom < abstract.box.top - 5 and not block.prose
+    )
+
+
+def _with_text(sections: list[Section]) -> list[Section]:
+    """A heading stays if text stands under it or under its subheadings."""
+    kept: list[Section] = []
+    for section in reversed(sections):
+        if section.paragraphs or (section.heading and kept and kept[-1].level > section.level):
+            kept.append(section)
+    return kept[::-1]
 
 
 def _start_of_text(blocks: list[Block], title: Block | None, abstract: Block | None) -> int:

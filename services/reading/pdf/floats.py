@@ -1,8 +1,9 @@
 """Finding the figure or table that each caption belongs to."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from ..labels import label_of
+from ..labels import label_of, without_number
 from ..models import Figure, Table
 from .hyphens import Spelling
 from .shapes import Block, Body, Box, Page, Role, around
@@ -35,7 +36,9 @@ def floats_of(page: Page, body: Body, spelling: Spelling, title: Block | None) -
     for block, label in captions:
         if label.kind in ("Figure", "Scheme"):
             caption = spelling.joined(line.text for line in block.lines)
-            floats.figures.append((Figure(label=label.name, caption=caption, page=page.number), space.take_figure(block)))
+            floats.figures.append(
+                (Figure(label=label.name, caption=caption, page=page.number), space.take_figure(block))
+            )
     floats.figures.sort(key=lambda found: (len(found[0].label), found[0].label))
     floats.tables.sort(key=lambda table: (len(table.label), table.label))
     return floats
@@ -84,9 +87,17 @@ class _Space:
                     right = min(right, wall.left - 1 if wall not in self.captions else (wall.left + caption.right) / 2)
         return Box(left, self.area.top, right, self.area.bottom)
 
+    @cached_property
+    def _habit(self) -> int:
+        """Where this page's tables lie, going by the clear cases: 1 is below their captions, -1 above, 0 unknown."""
+        captions = [b for b in self.page.blocks if b.role is Role.CAPTION and b.text.lower().startswith("t")]
+        sides = [(self._table_side(caption, 1)[0], self._table_side(caption, -1)[0]) for caption in captions]
+        votes = sum((above > below + 25) - (below > above + 25) for below, above in sides)
+        return (votes > 0) - (votes < 0)
+
     def take_table(self, caption: Block) -> list[Block]:
-        sides = [self._table_side(caption, sign) for sign in (1, -1)]
-        _, blocks, boxes = min(sides, key=lambda side: side[0])
+        below, above = (self._table_side(caption, sign) for sign in (1, -1))
+        _, blocks, boxes = below if below[0] <= above[0] + 20 * self._habit else above
         if not boxes:
             return []
         region = around(boxes)
@@ -118,7 +129,9 @@ class _Space:
             for rule in rules:
                 if near(rule) < limit and abs(rule.left - first.left) < 4 and abs(rule.right - first.right) < 4:
                     between = [b for b in blocks if ruled and near(ruled[-1]) < near(b.box) < near(rule)]
-                    if self._interrupts(between, first, caption) or (ruled and not between and near(rule) - near(ruled[-1]) > 4 * em):
+                    if self._interrupts(between, first, caption) or (
+                        ruled and not between and near(rule) - near(ruled[-1]) > 4 * em
+                    ):
                         break
                     ruled.append(rule)
         reach = far(ruled[-1]) if len(ruled) > 1 else 0
@@ -127,14 +140,17 @@ class _Space:
             return float("inf"), [], []
         if len({round(line.baseline) for block in inside for line in block.lines}) < 2 + (len(ruled) < 3):
             for block in blocks[len(inside) :]:  # no rule closes it: it goes on until the text resumes
-                resumes = block.prose or (block.role is Role.HEADING and self._is_alone(block, blocks) and inside)
+                titled = block.role is Role.HEADING and (inside or without_number(block.text)[1])
+                resumes = block.prose or (titled and self._is_alone(block, blocks))
                 if resumes or near(block.box) - reach > (2 if inside else 3.5) * em:
                     break
                 inside.append(block)
                 reach = max(reach, far(block.box))
         boxes = [*ruled, *(block.box for block in inside)]
         if not inside:
-            pictures = [b for b in self.drawings if -2 < near(b) < 3 * em and b.height > 30 and lane.left < b.x < lane.right]
+            pictures = [
+                b for b in self.drawings if -2 < near(b) < 3 * em and b.height > 30 and lane.left < b.x < lane.right
+            ]
             return (100.0 if pictures else float("inf")), [], pictures
         return min(map(near, boxes)) + (0 if len(ruled) > 1 else 30) + (0 if sign > 0 else 4), inside, boxes
 
@@ -151,7 +167,7 @@ class _Space:
 
     def take_figure(self, caption: Block) -> Box | None:
         for room in self._rooms(caption.box):
-            if found := self._figure_in(room):
+            if found := self._figure_in(room, caption.box):
                 return found
         return None
 
@@ -159,7 +175,9 @@ class _Space:
         """Where the figure may be: above its caption, beside it, or below it."""
         walls = [wall for wall in self._walls(caption) if not self._is_drawn_over(wall, caption)]
         lane = self._lane(caption)
-        facing = [wall for wall in walls if wall.shared_width(caption) > 0 or wall.shared_width(lane) > 0.9 * lane.width]
+        facing = [
+            wall for wall in walls if wall.shared_width(caption) > 0 or wall.shared_width(lane) > 0.9 * lane.width
+        ]
         top = max((wall.bottom + 1 for wall in facing if wall.y < caption.top), default=lane.top)
         bottom = min((wall.top - 1 for wall in facing if wall.y > caption.bottom), default=lane.bottom)
         rooms = [self._widened(Box(lane.left, top, lane.right, caption.top - 1), caption, walls)]
@@ -177,7 +195,10 @@ class _Space:
         if wall in self.captions or wall in self.taken:
             return False
         frames = (box for box in self.drawings if 0 < caption.top - box.bottom + 2 < 25 and box.height > wall.height)
-        return any(box.top < wall.top and box.left < wall.left and box.right > wall.right and box.bottom > wall.y for box in frames)
+        return any(
+            box.top < wall.top and box.left < wall.left and box.right > wall.right and box.bottom > wall.y
+            for box in frames
+        )
 
     def _widened(self, room: Box, caption: Box, walls: list[Box]) -> Box:
         """A wide figure may have a short caption, and text may wrap around a narrow one."""
@@ -197,7 +218,7 @@ class _Space:
                     right = min(right, room.right if wall in self.captions else wall.left - 1)
         return Box(left, room.top, right, room.bottom)
 
-    def _figure_in(self, room: Box) -> Box | None:
+    def _figure_in(self, room: Box, caption: Box) -> Box | None:
         if room.height < SMALLEST_FIGURE or room.width < SMALLEST_FIGURE:
             return None
         shapes = [
@@ -207,21 +228,29 @@ class _Space:
         ]
         if not shapes or around(shapes).height < SMALLEST_FIGURE:
             return None
-        region = around(shapes)
+        solid = [box for box in shapes if not _is_rule(box)]
+        reach = around(solid or shapes).grown(self.body.size)  # a rule further off is a formula's or a footnote's
+        region = around(box for box in shapes if not _is_rule(box) or box.shared_height(reach) > -1)
         blocks = [block for block in self._loose() if room.holds_centre_of(block.box)]
         inside: list[Block] = []
-        for block in sorted(blocks, key=lambda block: -block.box.bottom):
-            gap = region.top - block.box.bottom
+        for block in sorted(blocks, key=lambda block: -block.box.shared_height(region)):
+            gap = -block.box.shared_height(region)
+            if block.role is Role.HEADING and without_number(block.text)[1] and gap > 0:
+                continue
             in_text = block.size > 0.95 * self.body.size and not block.lines[0].pieces[0].embedded
             centred = abs(block.box.x - region.x) < 0.15 * region.width and block.box.width < 0.8 * region.width
-            if gap > -0.3 * block.size and (gap > (0.9 if in_text else 2) * self.body.size or (in_text and not centred)):
-                continue
-            if block.box.top > region.bottom + 4 * self.body.size:
+            titles_panel = centred or (
+                len(block.text) < 30 and block.box.left > region.left + 5 and not block.font.bold
+            )
+            before_caption = block.box.y > region.y and room.bottom < caption.y  # such as "(a)" and "(b)"
+            apart = gap > (0.9 if in_text else 2) * self.body.size or (in_text and not titles_panel)
+            if gap > -0.3 * block.size and apart and not (before_caption and gap < 4 * self.body.size):
                 continue
             inside.append(block)
             region = around([region, block.box])
         self._claim(region, inside)
-        return region.grown(3).within(room)
+        texts = [block.box for block in blocks if block not in inside and block.box.bottom < region.top + 3]
+        return region.grown(3).within(room._replace(top=max((box.bottom for box in texts), default=room.top)))
 
     def _claim(self, region: Box, blocks: list[Block]) -> None:
         for block in blocks:

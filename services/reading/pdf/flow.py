@@ -3,16 +3,24 @@
 import re
 from dataclasses import dataclass, field
 
-from ..labels import ABSTRACT, FRONT_MATTER, REFERENCES, USUAL_HEADING, without_number
+from ..labels import ABSTRACT, BACK_MATTER, FRONT_MATTER, REFERENCES, USUAL_HEADING, without_number
 from ..models import Paragraph, Section
 from .hyphens import Spelling
+from .interruptions import has_relation, is_finished, without_interruptions
+from .levels import heading_levels
 from .lines import line_of
+from .references import unheaded_start
 from .roles import is_formula, run_in_heading
 from .shapes import Block, Body, Line, Role
 
-_FINISHED = re.compile(r"(?<!\bal)(?<!e\.g)(?<!i\.e)(?<!Fig)(?<!Eq)(?<!\bvs)[.!?:][”’\")]?( ?\[[\d,–-]+\])?$")
-_ITEM = re.compile(r"[•▪●◦∙] ?|(\(?\d{1,2}[.)]|\([a-z]\)|\([ivx]+\)) (?=[A-Z])")
+LONGEST_ABSTRACT = 3_500  # characters
+
+_ITEM = re.compile(r"[•▪●◦∙] ?|[-–] (?=[A-Za-z])|(\(?\d{1,2}[.)]|\([a-z]\)|\([ivx]+\)) (?=[A-Z])")
 _BULLET = re.compile(r"^[•▪●◦∙] ?")
+_ABSTRACT_PART = re.compile(
+    r"(?i)background|introduction|context|objective|aim|purpose|method|material|design|setting|participant|result"
+    r"|(main|principal) |finding|conclusion|interpretation"
+)
 _NOTICE = re.compile(
     r"©|\(c\) ?(19|20)\d\d|[Aa]ll rights reserved|[Cc]reative ?[Cc]ommons|Permission to make digital|\S@\S+\.\w"
     r"|[Cc]orresponding author|Copyright (19|20)\d\d|^Manuscript received|^Received:? \d"
@@ -40,13 +48,16 @@ class Flow:
     _draft: _Draft | None = None
     _size: float | None = None  # of this section's text, which may differ from the body's
     _level: int = 0  # of the last heading on a line of its own
+    _under_bold: bool = False  # a bold run-in heading has come since then
     _in_references: bool = False
     _skipping: bool = False  # under a heading such as "Keywords"
     _abstract: Block | None = None  # its first block, while it lasts
-    _styles: dict[tuple[float, str, bool], int] = field(default_factory=dict)
+    _parts: list[Block] = field(default_factory=list)  # the headings within a structured abstract
 
     def read(self, blocks: list[Block], abstract: Block | None) -> None:
-        self._learn_levels(blocks)
+        blocks = without_interruptions(blocks, self.body)
+        levels = heading_levels(blocks)
+        first_reference = unheaded_start(blocks)
         pages: dict[int, list[Block]] = {}
         for block in blocks:
             pages.setdefault(block.page, []).append(block)
@@ -54,52 +65,56 @@ class Flow:
             if block is abstract:
                 self._open("Abstract", 1)
                 self._abstract_block(block)
-            elif block.role is Role.HEADING:
-                self._heading(block)
+            elif block is first_reference:
+                self._close()
+                self._in_references = True
+                self.reference_blocks.append(block)
+            elif block.role is Role.HEADING and not (self._in_references and self._is_reference(block)):
+                self._heading(block, levels[block])
             elif self._in_references and not self._ends_references(block):
                 self.reference_blocks.append(block)
-            else:
+            elif block.role is Role.TEXT:
                 self._text(block, pages[block.page])
         self._close()
 
-    def _learn_levels(self, blocks: list[Block]) -> None:
-        """A heading with no number has the level of the numbered ones that look like it, else its size's rank."""
-        headings = [block for block in blocks if block.role is Role.HEADING and not ABSTRACT.fullmatch(block.text)]
-        for block in headings:
-            if level := without_number(block.text)[1]:
-                lettered = re.match(r"[A-H]\. ", block.text) and block.lines[0].italic
-                self._styles.setdefault(_style(block), 2 if lettered else level)
-            elif USUAL_HEADING.fullmatch(block.text) and not self._styles:
-                self._styles[_style(block)] = 1
-        for style in sorted({_style(block) for block in headings}, key=lambda s: (-s[0], not s[2], s[1])):
-            above = [level for known, level in self._styles.items() if known[0] >= style[0]]
-            self._styles.setdefault(style, min(max(above, default=0) + 1, 3))
-
-    def _heading(self, block: Block) -> None:
+    def _heading(self, block: Block, level: int) -> None:
         text = self.spelling.joined(line.text for line in block.lines)
-        words, level = without_number(text)
+        words, numbered = without_number(text)
         pieces = block.lines[0].pieces
-        if re.match(r"[A-Z] ", words) and len(pieces) > 1 and pieces[1].left - pieces[0].right > 0.6 * block.size:
+        if (
+            not numbered
+            and re.match(r"[A-Z] ", words)
+            and len(pieces) > 1
+            and pieces[1].left - pieces[0].right > 0.6 * block.size
+        ):
             words, level = words[2:], 1  # an appendix's letter
         if REFERENCES.fullmatch(words):
             self._close()
             self._in_references, self._abstract = True, None
         elif FRONT_MATTER.match(words):
             self._skipping, self._abstract = True, None
-        elif self._abstract and not level and block.size <= self._abstract.size * 1.02 and self._is_structured(block):
+        elif self._abstract and not numbered and self._is_part_of_abstract(block):
             self._close()  # "Background", "Methods" and so on within the abstract
         else:
-            if not level or re.match(r"[A-Z]\. ", text):
-                level = 1 if words.lower().startswith("appendi") else self._styles.get(_style(block), 1)
             self._open(words.rstrip(".: "), level)
-            self._level = level
+            self._level, self._under_bold = level, False
 
-    def _is_structured(self, block: Block) -> bool:
-        opened_by_heading = self._abstract is not None and self._abstract.role is Role.HEADING
-        part = re.match(r"(?i)background|objective|aim|purpose|method|design|result|finding|conclusion", block.text)
-        if opened_by_heading and part and not self.sections[-1].paragraphs:
-            self._level = -1
-        return bool(part) and self._level == -1 and block.page <= 2
+    def _is_part_of_abstract(self, block: Block) -> bool:
+        """A structured abstract opens with such a heading, and ends where one comes again or is set larger."""
+        if not _ABSTRACT_PART.match(block.text) or self._abstract is None:
+            return False
+        if not self._parts:
+            belongs = not self.sections[-1].paragraphs
+        else:
+            fresh = all(part.text.lower() != block.text.lower() for part in self._parts)
+            belongs = fresh and block.size == self._parts[0].size and not self._parts[-1].text.startswith("Conclu")
+        self._parts += [block] * belongs
+        return belongs
+
+    def _is_reference(self, block: Block) -> bool:
+        """A line of an entry may be all in italics or capitals."""
+        plain = not block.lines[0].bold and block.size < 1.05 * self.body.size and not block.text.isupper()
+        return plain and not USUAL_HEADING.fullmatch(block.text) and not re.match(r"[A-Z][.\d]* ", block.text)
 
     def _open(self, heading: str, level: int) -> None:
         self._close()
@@ -120,11 +135,13 @@ class Flow:
     def _ends_references(self, block: Block) -> bool:
         """A heading run into its paragraph, such as "Funding:", ends the list too."""
         found = run_in_heading(block.lines[0])
-        return bool(found and re.match(r"(?i)acknowledg|funding|author contrib|appendix|competing", found[0]))
+        return bool(found and BACK_MATTER.match(found[0]))
 
     def _text(self, block: Block, neighbours: list[Block]) -> None:
         if block.lines[0].pieces[0].embedded:
             return
+        if len(block.text) < 12 and not re.search(r"[^\W\d_]{3}|\.$", block.text):
+            return  # part of a fraction or a sum
         wordy = len(block.text) > 60 and all(line.widest_gap < 1.5 for line in block.lines[:2])
         if FRONT_MATTER.match(block.text):
             return
@@ -140,30 +157,51 @@ class Flow:
         if not (self.body.has_size(block.size) or own_size):
             if not self._is_small_print_of_the_text(block, wordy):
                 return
-        elif self._abstract and self.sections[-1].paragraphs and not self._is_abstract(block) and block.prose:
+        elif self._abstract and self.sections[-1].paragraphs and self._ends_abstract(block):
             self._open("", 1)
         column = [b.box for b in neighbours if b.prose and b.box.shared_width(block.box) > 0]
-        nearest = min(column, key=lambda box: (box.width < 0.8 * self.body.width, -box.shared_height(block.box)), default=block.box)
+        nearest = min(
+            column,
+            key=lambda box: (box.width < 0.8 * self.body.width, -box.shared_height(block.box)),
+            default=block.box,
+        )
         edges = block.box if (block.prose and len(block.lines) > 2) or not self.body.has_size(block.size) else nearest
         self._lines(block.lines, block, min(edges.left, block.box.left), edges.right)
+
+    def _ends_abstract(self, block: Block) -> bool:
+        """Some papers go on from the abstract to the introduction with no heading."""
+        draft, first = self._draft, self._abstract
+        if not (draft and first and block.prose):
+            return False
+        if not self._is_abstract(block):
+            return True
+        length = draft.length + sum(len(paragraph.text) for paragraph in self.sections[-1].paragraphs)
+        unlabelled = not ABSTRACT.match(first.lines[0].text) and not run_in_heading(block.lines[0])
+        return is_finished(draft.parts[-1]) and length > (500 if unlabelled else LONGEST_ABSTRACT)
 
     def _is_abstract(self, block: Block) -> bool:
         if self._abstract is None:
             return False
         first = self._draft.block if self._draft else self._abstract
-        return first.role is Role.HEADING or (abs(block.size - first.size) < 0.2 and block.font == first.font)
+        return (
+            first.role is Role.HEADING
+            or bool(self._parts)
+            or (abs(block.size - first.size) < 0.2 and block.font == first.font)
+        )
 
     def _is_small_print_of_the_text(self, block: Block, wordy: bool) -> bool:
         """Larger type, and statements under a run-in heading, belong to the text; footnotes do not."""
         if not wordy or block.page == 1:
             return False
-        return block.size > self.body.size or (block.size > 0.8 * self.body.size and bool(run_in_heading(block.lines[0])))
+        return block.size > self.body.size or (
+            block.size > 0.8 * self.body.size and bool(run_in_heading(block.lines[0]))
+        )
 
     def _lines(self, lines: list[Line], block: Block, left: float, right: float) -> None:
         for index, line in enumerate(lines):
             inside = self._draft and self._draft.block is block and self._draft.full and block.prose
             if not (inside and line.box.left < left + 3 * line.size) and is_formula(line, left):
-                if len(line.text) > 6 and not (self._draft and self._draft.full and not _has_relation(line)):
+                if len(line.text) > 6 and not (self._draft and self._draft.full and not has_relation(line)):
                     self._close()
                 continue
             following = lines[index + 1] if index + 1 < len(lines) else None
@@ -171,11 +209,13 @@ class Flow:
                 self._close()
                 if FRONT_MATTER.match(line.text) and block.page <= 2:
                     return
-                if not self._abstract and (found := run_in_heading(line)):
+                while not self._abstract and (found := run_in_heading(line)):
                     words, level = without_number(found[0])
                     if FRONT_MATTER.match(words):
                         return
-                    self._open(words, level or max(self._level, 0) + 1)
+                    self._under_bold = self._under_bold or line.pieces[0].font.bold
+                    deeper = self._under_bold and not line.pieces[0].font.bold
+                    self._open(words, level or (1 if BACK_MATTER.match(words) else max(self._level, 0) + 1 + deeper))
                     self._size, line = block.size, found[1]
             self._add(line, block, line.box.right > right - 0.1 * (right - left))
 
@@ -183,7 +223,7 @@ class Flow:
         draft = self._draft
         if draft is None or _BULLET.match(line.text):
             return True
-        finished = bool(_FINISHED.search(draft.parts[-1][-40:]))
+        finished = is_finished(draft.parts[-1])
         if FRONT_MATTER.match(line.text) and line.pieces[0].font != draft.line.font:
             return True
         if draft.block is block:
@@ -196,7 +236,7 @@ class Flow:
             return not line.text[0].islower() and ((indented and not hangs) or room or bool(opens))
         if line.text[0].islower():
             return finished and not draft.full
-        if line.pieces[0].font.bold and run_in_heading(line):
+        if (finished or line.pieces[0].font.bold) and run_in_heading(line):
             return True
         moved_on = block.page != draft.block.page or line.baseline < draft.line.baseline
         if finished:
@@ -231,14 +271,6 @@ class Flow:
     def _close(self) -> None:
         if self._draft:
             text = self._draft.paragraph.text = "".join(self._draft.parts)
-            if len(re.findall(r"[^\W\d_]{2,}", text)) < 3 and len(text) < 40:
+            if len(re.findall(r"[^\W\d_]{2,}", text)) < 3 - text.endswith(".") and len(text) < 40:
                 self.sections[-1].paragraphs.pop()  # a scrap of a formula or a drawing
         self._draft = None
-
-
-def _has_relation(line: Line) -> bool:
-    return bool(re.search("[=≈≤≥←∝]", line.text))
-
-
-def _style(block: Block) -> tuple[float, str, bool]:
-    return round(block.size * 2) / 2, block.font.name, block.text.isupper()

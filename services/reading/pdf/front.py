@@ -12,7 +12,9 @@ from .shapes import Block, Body, Line, Page, Piece, Role
 
 FRONT_PAGES = 3  # a cover sheet or title page may come before the abstract
 
-_ARXIV_STAMP = re.compile(r"arXiv:(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})v\d+\s+(?:\[[\w.-]+\]\s+)?\d{1,2} \w{3} \d{4}")
+_ARXIV_STAMP = re.compile(
+    r"arXiv:(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})v\d+\s+(?:\[[\w.-]+\]\s+)?\d{1,2} \w{3} \d{4}"
+)
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]{2,200}")
 _YEAR = r"(?<![\d./–-])((?:19[5-9]|20[0-4])\d)(?![\d–-]|\.\d)"
 _DATED = (
@@ -52,9 +54,11 @@ def find_abstract(blocks: list[Block], title: Block | None) -> Block | None:
     """The block labelled as the abstract, or else the first long run of sentences before any section."""
     first_page = title.page if title else 1
     front = [block for block in blocks if block.page < first_page + FRONT_PAGES and block is not title]
+    begun = False
     for block in front:
-        if ABSTRACT.match(block.lines[0].text) and block.text[0].isupper():
+        if ABSTRACT.match(block.lines[0].text) and block.text[0] in ("A" if begun else "AS"):
             return block
+        begun = begun or opens_the_text(block)
         if without_number(block.text)[0].lower() == "introduction" and block.page > first_page:
             break
     for block in front:
@@ -118,24 +122,23 @@ def _without_marks(line: Line) -> str:
     return ", ".join(line_of(part).text for part in parts if part)
 
 
-def ordinary_case(text: str, pages: list[Page]) -> str:
-    """Capitals give way to title case, but for the words that the paper itself always writes its own way."""
-    if not text.isupper():
-        return text
-    spellings = Counter(
-        word for page in pages[:12] for line in page.lines if not line.text.isupper() for word in re.findall(r"\w+", line.text)
-    )
-    usual: dict[str, str] = {}
-    for word, _ in spellings.most_common():
-        usual.setdefault(word.upper(), word)
+class Casing:
+    """Capitals give way to title case, but for the words that the paper itself writes its own way."""
 
-    def cased(match: re.Match[str]) -> str:
-        word = usual.get(match.group(), match.group().lower())
-        if word[1:] != word[1:].lower():
+    def __init__(self, pages: list[Page]) -> None:
+        lines = (line.text for page in pages[:30] for line in page.lines if not line.text.isupper())
+        self.usual: dict[str, str] = {}
+        for word, _ in Counter(word for line in lines for word in re.findall(r"\w+", line)).most_common():
+            self.usual.setdefault(word.upper(), word)
+
+    def ordinary(self, text: str) -> str:
+        return re.sub(r"\w+", self._cased, text) if text.isupper() else text
+
+    def _cased(self, match: re.Match[str]) -> str:
+        word = self.usual.get(match.group(), match.group().lower())
+        if word[1:] != word[1:].lower() and not USUAL_HEADING.fullmatch(word):
             return word
         return word.lower() if match.start() and word.lower() in STOPWORDS and len(word) < 5 else word.capitalize()
-
-    return re.sub(r"\w+", cased, text)
 
 
 def find_arxiv_id(pages: list[Page]) -> str | None:

@@ -1,13 +1,14 @@
 """Running heads, page numbers and line numbers."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 from .shapes import Line, Page, Piece
 
 MARGIN = 0.14  # of the page's height
 FEWEST_LINE_NUMBERS = 5
+MOST_MARGIN_LINES = 400
 
 _PAGE_NUMBER = re.compile(r"(page )?[-– ]*\d{1,5}[-– ]*((of|/) ?\d+)?", re.I)
 
@@ -45,31 +46,51 @@ def set_furniture_aside(pages: list[Page]) -> None:
     marginal = {page: _outermost(page) for page in pages}
     for page, lines in marginal.items():
         for line in lines:
-            places[_gist(line), round(line.baseline / 3)].add(page.number)
+            places[_gist(line, page), round(line.baseline / 3)].add(page.number)
     needed = 2 if len(pages) < 8 else 3
     for page, lines in marginal.items():
         for line in lines:
-            gist, height = _gist(line), round(line.baseline / 3)
+            gist, height = _gist(line, page), round(line.baseline / 3)
             seen = set().union(*(places.get((gist, height + step), ()) for step in (-1, 0, 1)))
             labels_float = re.match(r"(?i)fig|table", gist)
-            if (len(seen) >= needed and not labels_float and _stands_apart(line, page)) or (
+            often = needed if not 0.1 < line.box.y / page.height < 0.9 else max(needed, len(pages) / 3)
+            if (len(seen) >= often and not labels_float and _stands_apart(line, page)) or (
                 _PAGE_NUMBER.fullmatch(line.text) and line.box.y > 0.9 * page.height and _stands_apart(line, page)
             ):
                 page.furniture.append(line)
         aside = set(page.furniture)
         page.lines = [line for line in page.lines if line not in aside]
+    _drop_ornaments(pages)
 
 
-def _gist(line: Line) -> str:
-    return re.sub(r"[\W\d]+", "", line.text) or ("0" if _PAGE_NUMBER.fullmatch(line.text) else line.text)
+def _drop_ornaments(pages: list[Page]) -> None:
+    """Rules, bands and logos that recur in the margins would be cropped with a figure."""
+    seen = Counter(place for page in pages for place in {tuple(map(round, box)) for box in page.drawings})
+    for page in pages:
+        page.drawings = [
+            box
+            for box in page.drawings
+            if seen[tuple(map(round, box))] < max(3, len(pages) / 3)
+            or (box.bottom > 0.1 * page.height and box.top < 0.9 * page.height)
+        ]
+
+
+def _gist(line: Line, page: Page) -> str:
+    """Its letters. A bare number must count up with the pages, which the numbers on a chart's axis do not."""
+    if line.text.isdecimal() and len(line.text) < 7:
+        return str(int(line.text) - page.number)
+    return re.sub(r"[\W\d]+", "", line.text) or ("-" if _PAGE_NUMBER.fullmatch(line.text) else line.text)
 
 
 def _outermost(page: Page) -> list[Line]:
-    return [line for line in page.lines if not MARGIN * page.height < line.box.y < (1 - MARGIN) * page.height]
+    top, bottom = MARGIN * page.height, (1 - MARGIN) * page.height
+    return [line for line in page.lines if not top < line.box.y < bottom and not line.pieces[0].embedded][
+        :MOST_MARGIN_LINES
+    ]
 
 
 def _stands_apart(line: Line, page: Page) -> bool:
     """At most two other rows lie between it and the paper's edge."""
     sign = 1 if line.box.y > page.height / 2 else -1
-    beyond = {round(other.baseline / 4) for other in page.lines if sign * (other.baseline - line.baseline) > 4}
+    beyond = {round(other.baseline / 4) for other in _outermost(page) if sign * (other.baseline - line.baseline) > 4}
     return len(beyond) <= (0 if _PAGE_NUMBER.fullmatch(line.text) and 0.1 < line.box.y / page.height < 0.9 else 2)

@@ -13,19 +13,36 @@ import pypdfium2.raw as raw
 
 from .drawings import Contents, thinned
 from .shapes import Box, Font, Page, Piece
+from .symbols import Ink, rename_signs, unnamed_sign
 
 MAX_PLACED = 200  # drawings on a page whose text is kept
 MAX_PAGE_CHARACTERS = 60_000  # ten dense pages' worth; the rest of such a page is a plot's markers or a data dump
 ACCENT_REACH = 120  # characters; pdfium may put an accent at the end of its line
 
-_WORD = re.compile(r"[^\s\x00\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")
-_ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True))
+_WORD = re.compile(r"[^\s\ufffe]+\ufffe?|\ufffe")  # U+FFFE is pdfium's hyphen at the end of a line
+_UNNAMED = re.compile(r"[\x00-\x09\x0b\x0c\x0e-\x1f\ufffd]|\r(?!\n)|(?<!\r)\n")
+_ACCENTS = dict(
+    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
+)
 _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
-_SYMBOL_FONT = {0xF0B7: "•", 0xF0A7: "•", 0xF02D: "−", 0xF0B1: "±", 0xF0B0: "°", 0xF0B4: "×", 0xF0A3: "≤", 0xF0B3: "≥", 0xF06D: "μ", 0xF03C: "<", 0xF03D: "=", 0xF03E: ">"}
+_SYMBOL_FONT = {
+    0xF0B7: "•",
+    0xF0A7: "•",
+    0xF02D: "−",
+    0xF0B1: "±",
+    0xF0B0: "°",
+    0xF0B4: "×",
+    0xF0A3: "≤",
+    0xF0B3: "≥",
+    0xF06D: "μ",
+    0xF03C: "<",
+    0xF03D: "=",
+    0xF03E: ">",
+}
 _PLAIN: dict[int, str | None] = {
     **dict.fromkeys([*range(32), *range(0x7F, 0xA0), *range(0xD800, 0xF900), 0x200B, 0xFEFF, 0xFFFD, 0xFFFF]),
-    **dict.fromkeys([0x02, 0xAD, 0x2010, 0x2011, 0xFFFE], "-"),
+    **dict.fromkeys([0xAD, 0x2010, 0x2011, 0xFFFE], "-"),
     **{ord(ligature): letters for ligature, letters in _LIGATURES.items()},
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x1D400, 0x1D800)},
     **_SYMBOL_FONT,
@@ -80,8 +97,11 @@ def read_page(page: Any, number: int) -> Page:
         if run.rotation == rotation:
             baseline = frame.box(run.x, run.y, run.x, run.y).top
             pieces.append(Piece(word, box.left, box.right, baseline, run.size, run.font, spaced, embedded))
-        elif not embedded and run.rotation is not None and 0.075 * frame.width < box.x < 0.925 * frame.width:  # not a margin's stamp
+        elif (
+            not embedded and run.rotation is not None and 0.075 * frame.width < box.x < 0.925 * frame.width
+        ):  # not a margin's stamp
             drawings.append(box)
+    rename_signs(pieces)
     paper = Box(0, 0, frame.width, frame.height)
     shown = [box.within(paper) for box in drawings if box.width < 0.97 * paper.width or box.height < 0.9 * paper.height]
     shown = [box for box in shown if box.width >= 0 and box.height >= 0]
@@ -117,7 +137,24 @@ class _Words:
         if len(text) != count:  # the text is not one character for each index
             codes = (raw.FPDFText_GetUnicode(self.handle, i) for i in range(min(count, MAX_PAGE_CHARACTERS)))
             text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
-        self.text = self._with_accents(text[:MAX_PAGE_CHARACTERS])
+        self.text = self._with_accents(_UNNAMED.sub(self._named, text[:MAX_PAGE_CHARACTERS]))
+
+    def _named(self, match: re.Match[str]) -> str:
+        """Always one character, so that indices hold."""
+        at, text = match.start(), match.string
+        if raw.FPDFText_IsHyphen(self.handle, at) == 1:
+            return "\ufffe"
+        if not (address := _object_at(self.handle, at)):
+            return " "
+        run = self.runs.get(address) or self._run(address, at)
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        raw.FPDFText_GetCharBox(self.handle, at, left, right, bottom, top)
+        em = run.size or 1
+        ink = Ink((right.value - left.value) / em, (top.value - bottom.value) / em, (bottom.value - run.y) / em)
+        sign = unnamed_sign(ord(match.group()), run.font, ink, text[max(at - 4, 0) : at], text[at + 1 : at + 6])
+        if len(sign) > 1:
+            return next(ligature for ligature, letters in _LIGATURES.items() if letters == sign)
+        return sign or "\n"
 
     def __iter__(self) -> Iterator[tuple[str, tuple[float, float, float, float], bool, _Run, int]]:
         text, handle = self.text, self.handle
@@ -152,6 +189,9 @@ class _Words:
         size = raw.FPDFText_GetFontSize(self.handle, index) * scale
         angle = math.degrees(math.atan2(matrix.b, matrix.a)) + (180 if size < 0 else 0)
         rotation = round(angle / 90) * 90
+        if abs(size) < 2:  # bitmap fonts scale their glyphs themselves
+            _, bottom, _, top = self._bounds(index)
+            size = round(top - bottom) if top - bottom > 4 else size
         handle = raw.FPDFTextObj_GetFont(ctypes.cast(address, raw.FPDF_PAGEOBJECT))
         key = ctypes.cast(handle, ctypes.c_void_p).value
         font = self.fonts.get(key) or self.fonts.setdefault(key, _font(handle))

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import groupby, pairwise
 
 from ..labels import label_of
-from .shapes import Block, Body, Font, Line, Page
+from .shapes import Block, Body, Box, Font, Line, Page
 
 MAX_COLUMN_DEPTH = 3
 OPEN_BLOCKS = 40  # how many of the latest blocks a line may continue
@@ -39,10 +39,11 @@ def _is_wordy(line: Line) -> bool:
 
 def blocks_of(page: Page, body: Body) -> list[Block]:
     groups: list[list[Line]] = []
+    rules = [box for box in page.drawings if box.height < 3.5 and box.width > 60]
     for line in sorted(page.lines, key=lambda line: (round(line.baseline), line.box.left)):
         above = [group for group in groups[-OPEN_BLOCKS:] if _lies_over(group[-1], line)]
         group = max(above, key=lambda group: (group[-1].baseline, group[-1].box.width), default=None)
-        if group and _continues(group, line, body):
+        if group and _continues(group, line, body) and not _ends_caption(group, line, rules):
             group.append(line)
             groups.append(groups.pop(groups.index(group, max(len(groups) - OPEN_BLOCKS, 0))))
         else:
@@ -61,6 +62,9 @@ def _continues(group: list[Line], line: Line, body: Body) -> bool:
     reach = max(1.22 * leading, 1.42) * line.size
     if len(group) > 1:  # a caption may be single-spaced in a double-spaced paper
         reach = min(reach, 1.45 * (last.baseline - group[-2].baseline))
+    small_capitals = line.text.isupper() and last.text.isupper() and any(p.size == line.size for p in last.pieces)
+    if small_capitals and line.size > 1.2 * body.size and 0 < step < 1.4 * last.size:
+        return True
     if not 0.5 * line.size < step <= reach or abs(line.size - last.size) > 0.06 * line.size:
         return len(group) == 1 and _is_bare_label(last) and 0 < step < 2.2 * last.size and len(line.text) > 10
     if label_of(group[0].text):
@@ -74,7 +78,19 @@ def _continues(group: list[Line], line: Line, body: Body) -> bool:
         if line.bold:
             return not closed and last.box.right > line.box.right - line.size and line.text[0].islower()
         return line.pieces[0].font.bold or (len(group) > 1 and not group[-2].bold)
+    if len(group) == 1 and line.font == body.font and last.box.width < 0.75 * min(body.width, line.box.width):
+        return any(piece.font == body.font for piece in last.pieces) or last.font.math  # else it is a heading
     return not (last.italic and not line.italic and _NUMBERED.match(group[0].text))
+
+
+def _ends_caption(group: list[Line], line: Line, rules: list[Box]) -> bool:
+    """A table may start right under its caption."""
+    if not label_of(group[0].text):
+        return False
+    ruled = any(
+        group[-1].baseline + 2 < r.y < line.box.y and r.shared_width(line.box) > 0.5 * line.box.width for r in rules
+    )
+    return ruled and not _is_bare_label(group[-1])
 
 
 def _is_bare_label(line: Line) -> bool:

@@ -10,6 +10,8 @@ from .shapes import Box, Font, Line, Piece
 WIDEST_SPACE = 1.9  # ems; a loosely justified line has less
 NARROWEST_GUTTER = 0.9
 
+_TYPEWRITER = re.compile(r"(?i)sftt|cmtt|xtt|mono|monl|courier|consol")
+
 
 def lines_of(pieces: list[Piece]) -> list[Line]:
     runs = _split_at_gutters(_mended(_in_file_order(pieces)))
@@ -27,6 +29,8 @@ def line_of(pieces: list[Piece]) -> Line:
     larger = [p for p in pieces if size < p.size < 1.7 * size and p.text[0].isalpha()]
     if larger and (main.text.isupper() or main.baseline > larger[0].baseline + 0.08 * size):
         main = larger[0]  # small capitals, or a symbol with a long subscript
+    elif larger and _TYPEWRITER.search(main.font.name):
+        main = larger[0]
     size, baseline = main.size, main.baseline
     left, right = min(piece.left for piece in pieces), max(piece.right for piece in pieces)
     box = Box(left, baseline - 0.78 * size, right, baseline + 0.22 * size)
@@ -48,18 +52,20 @@ def _text(pieces: list[Piece], baseline: float, size: float) -> str:
         if height == 1:
             above = (len(text), part, run[0].left)
             text += raised(text, part)
-        elif height == -1 and above and part[0].isdigit() and above[1].isdigit() and not text[: above[0]][-1:].isalpha():
+        elif (
+            height == -1 and above and part[0].isdigit() and above[1].isdigit() and not text[: above[0]][-1:].isalpha()
+        ):
             text = f"{text[: above[0]]} {above[1]}/{part}"
         else:
             text += lowered(text, part) if height else part
             above = None
         right = max(piece.right for piece in run)
-    return re.sub(r"◦ ?(?=[CF]\b)", "°", " ".join(text.split()))
+    return re.sub(r"[◦°] ?(?=[CF]\b)", "°", " ".join(text.split()))
 
 
 def _is_spaced(piece: Piece, right: float, size: float) -> bool:
     gap = (piece.left - right) / size
-    return gap > 0.14 or (piece.spaced and (gap > 0.02 or piece.text[0].isalnum()))
+    return gap > 0.125 or (piece.spaced and (gap > 0.02 or piece.text[0].isalnum()))
 
 
 def _in_file_order(pieces: list[Piece]) -> list[list[Piece]]:
@@ -72,7 +78,8 @@ def _in_file_order(pieces: list[Piece]) -> list[list[Piece]]:
             symbol = piece.font.math or anchor.font.math  # roots and sums hang from a raised baseline
             beside = rise < 0.55 or (symbol and rise < 0.95 and -0.6 < gap < 0.8)
             drop_cap = anchor.size > 2 * piece.size and len(anchor.text) == 1
-            if beside and -4 < gap < WIDEST_SPACE and piece.embedded == anchor.embedded and not drop_cap:
+            run_in = anchor.font.bold and not piece.font.bold and right - runs[-1][0].left < 15 * em
+            if beside and -4 < gap < WIDEST_SPACE * (1 + run_in) and piece.embedded == anchor.embedded and not drop_cap:
                 last = runs[-1][-1]
                 if piece.text == last.text and abs(piece.left - last.left) < 0.1 * em and rise < 0.1:
                     continue  # printed twice to look bold
@@ -106,7 +113,7 @@ def _mended(runs: list[list[Piece]]) -> list[list[Piece]]:
         kept = row[0]
         for run in row[1:]:
             gap = (run[0].left - kept[-1].right) / run[0].size
-            label = len(kept) == 1 and re.fullmatch(r"[\[(]?(\d{1,3}(\.\d+)*|[A-Z]|[IVX]+)[.)\]]?|[•▪●]", kept[0].text)
+            label = len(kept) == 1 and re.fullmatch(r"\[?(\d{1,3}(\.\d+)*|[A-Z]|[IVX]+)[.)\]]?|[•▪●]", kept[0].text)
             alike = abs(run[0].size - kept[-1].size) < 1.5 and run[0].embedded == kept[0].embedded
             if alike and (-0.3 < gap < 0.7 or (label and 0 < gap < 3.2 and run[0].text[0].isalpha())):
                 kept += run

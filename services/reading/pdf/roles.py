@@ -7,6 +7,8 @@ from .lines import line_of
 from .shapes import Block, Body, Line, Role
 
 LONGEST_HEADING = 22  # words
+LONGEST_RUN_IN = 10
+MOST_CELLS = 600  # on a page
 
 _WORD = re.compile(r"(?<![\w^])[A-Za-zÀ-ž][a-zß-ž]{2,}(?![\w(])|\b(?:a|an|as|at|be|by|in|is|it|of|on|or|to|we)\b")
 _OPERATOR = re.compile(r"[=≈≤≥∑∏∫←→∝∈∇∂√≡]")
@@ -68,7 +70,9 @@ def is_heading(block: Block, body: Body) -> bool:
     letters = sum(map(str.isalpha, words))
     if letters < 3 or letters < 0.55 * len(words) or _OPERATOR.search(text) or first.widest_gap > 1.6:
         return False
-    if block.size < 0.84 * body.size or _STATEMENT.match(words) or words.endswith((",", ";")) or "@" in words:
+    if block.size < 0.84 * body.size or words.endswith((",", ";")) or "@" in words or block.font.math:
+        return False
+    if (_STATEMENT.match(text) and block.size < 1.09 * body.size) or not re.search(r"[^\W\d_]{3}", words):
         return False
     if words.split()[0].islower() and not level:
         return False
@@ -86,22 +90,25 @@ def is_heading(block: Block, body: Body) -> bool:
     if USUAL_HEADING.fullmatch(words):
         return True
     short = len(block.lines) == 1 and block.box.width < 0.8 * body.width and body.has_size(block.size)
-    return short and (capitals or (italic and len(words) > 8)) and not re.search(r"[(\[]", words)
+    one_font = other_font and all(piece.font == block.font for piece in first.pieces) and words[0].isupper()
+    return short and (capitals or ((italic or one_font) and len(words) > 8)) and not re.search(r"[(\[]", words)
 
 
 def run_in_heading(line: Line) -> tuple[str, Line] | None:
-    """Split a paragraph's first line after a heading that opens it in bold, or numbered in italics."""
+    """Split a paragraph's first line after a heading that opens it in bold or italics."""
     pieces = line.pieces
     numbered = (without_number(line.text)[1] or 0) > 1
-    face = "bold" if pieces[0].font.bold or not numbered else "italic"
+    face = "bold" if pieces[min(numbered, len(pieces) - 1)].font.bold else "italic"
     plain = (i for i, p in enumerate(pieces) if not getattr(p.font, face) and any(map(str.isalnum, p.text)))
     cut = next((i for i in plain if i or not numbered), 0)
-    if cut == 0:
+    if cut == 0 or pieces[0].font.math or re.match(r"\d+\. ", line.text):  # the last opens an item of a list
         return None
     heading, rest = line_of(pieces[:cut]).text, line_of(pieces[cut:])
     gap = (pieces[cut].left - pieces[cut - 1].right) / line.size
     closed = heading.endswith((".", ":", "?")) or (gap > 0.7 and rest.text[0].isupper())
     words = without_number(heading)[0]
+    if len(words.split()) > LONGEST_RUN_IN or (face == "italic" and (rest.text[0].islower() or len(words) < 8)):
+        return None
     if not closed or not words[0].isupper() or len(words) < 4 or _STATEMENT.match(words) or label_of(words):
         return None
     return heading.rstrip(".: "), rest
@@ -116,3 +123,38 @@ def assign_roles(blocks: list[Block], body: Body) -> None:
             block.role = Role.HEADING
         else:
             block.prose = is_prose(block, body)
+    _join_two_column_captions(blocks, body)
+
+
+def _join_two_column_captions(blocks: list[Block], body: Body) -> None:
+    for index, caption in enumerate(blocks):
+        if caption.role is not Role.CAPTION or body.has_size(caption.size) or len(caption.lines) < 2:
+            continue
+        for block in blocks:
+            level = abs(block.box.top - caption.box.top) < 2 and 0 < block.box.left - caption.box.right < 40
+            if level and block.role is Role.TEXT and block.size == caption.size and block.lines[0].widest_gap < 1:
+                blocks[index], block.role = Block(caption.lines + block.lines, caption.page, Role.CAPTION), Role.FLOAT
+                break
+
+
+def mark_uncaptioned_tables(blocks: list[Block], body: Body) -> None:
+    """Short blocks that stand side by side within one column's width are cells, with or without a caption."""
+    loose = [b for b in blocks if b.role in (Role.TEXT, Role.HEADING) and not b.prose][:MOST_CELLS]
+    narrow = [block for block in loose if block.box.width < 0.6 * body.width]
+    for block in loose:
+        gappy = sum(line.widest_gap > 1.3 for line in block.lines) > 0.6 * len(block.lines) > 1
+        if gappy and not any(is_formula(line, 0) for line in block.lines):
+            block.role = Role.CELL
+    for block in narrow:
+        beside = [other for other in narrow if other is not block and other.box.shared_height(block.box) > 2]
+        near = [b for b in beside if abs(b.box.x - block.box.x) < 0.8 * body.width and any(map(str.isalnum, b.text))]
+        symbols = any(_OPERATOR.search(other.text) or other.font.math for other in (block, *near))
+        numbered = block.role is Role.HEADING and (without_number(block.text)[1] or USUAL_HEADING.fullmatch(block.text))
+        if (
+            near
+            and not symbols
+            and not numbered
+            and not ABSTRACT.match(block.text)
+            and not REFERENCES.match(block.text)
+        ):
+            block.role = Role.CELL

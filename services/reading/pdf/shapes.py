@@ -108,7 +108,7 @@ class Role(Enum):
     HEADING = auto()
     CAPTION = auto()
     FLOAT = auto()  # the inside of a figure or table
-    FORMULA = auto()
+    CELL = auto()  # looks like part of a table that has no caption
 
 
 @dataclass(eq=False)
