@@ -1,5 +1,6 @@
 """From a paper to its claims, with no language model."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,8 +15,10 @@ from .models import Claim, ClaimKind, PaperClaims
 
 MOST_CLAIMS: dict[ClaimKind, int] = {"aim": 1, "method": 2, "finding": 3, "limit": 2, "future_work": 2}
 
-_CHOOSING_ORDER: list[ClaimKind] = ["method", "finding", "aim", "future_work", "limit"]
+# A sentence serves once, and the findings need theirs more than a second method does.
+_CHOOSING_ORDER: list[ClaimKind] = ["finding", "aim", "method", "future_work", "limit"]
 _REPEATED_SHARE = 0.55
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
 def gather_evidence(
@@ -38,8 +41,10 @@ def gather_evidence(
 def extract_claims(evidence: PaperEvidence) -> PaperClaims:
     """The best sure candidates of each kind. No sentence is used twice, and no point is made twice."""
     chosen: list[Candidate] = []
+    _choose("method", 1, evidence, chosen)
     for kind in _CHOOSING_ORDER:
-        _choose(kind, evidence, chosen)
+        _choose(kind, MOST_CLAIMS[kind], evidence, chosen)
+    _swap_in_figure(evidence, chosen)
     claims: list[Claim] = []
     for kind in MOST_CLAIMS:
         for candidate in (candidate for candidate in chosen if candidate.kind == kind):
@@ -47,21 +52,38 @@ def extract_claims(evidence: PaperEvidence) -> PaperClaims:
     return PaperClaims(paper=evidence.paper, claims=claims)
 
 
-def _choose(kind: ClaimKind, evidence: PaperEvidence, chosen: list[Candidate]) -> None:
+def _choose(kind: ClaimKind, most: int, evidence: PaperEvidence, chosen: list[Candidate]) -> None:
     """After the best, one on the question and, among findings, one with a figure go before the next best."""
     sure = [candidate for candidate in evidence.ranked(kind) if candidate.sure]
-    picks: list[Candidate] = []
-    while len(picks) < MOST_CLAIMS[kind]:
-        fresh = [candidate for candidate in sure if not _repeats(candidate, chosen + picks, evidence)]
+    while len(picks := [candidate for candidate in chosen if candidate.kind == kind]) < most:
+        fresh = [candidate for candidate in sure if not _repeats(candidate, chosen, evidence)]
         if not fresh:
             break
         wanted: list[Candidate] = []
         if picks and kind in ("method", "finding") and not any(pick.on_question for pick in picks):
             wanted = [candidate for candidate in fresh if candidate.on_question]
-        if not wanted and len(picks) == MOST_CLAIMS[kind] - 1 and kind == "finding":
-            wanted = [] if any(pick.figure for pick in picks) else [c for c in fresh if c.figure]
-        picks.append((wanted or fresh)[0])
-    chosen.extend(picks)
+        if not wanted and len(picks) == most - 1 and kind == "finding" and not any(pick.figure for pick in picks):
+            wanted = [candidate for candidate in fresh if candidate.figure]
+        chosen.append((wanted or fresh)[0])
+
+
+def _swap_in_figure(evidence: PaperEvidence, chosen: list[Candidate]) -> None:
+    """If no finding points to a figure, one gives way to a sentence that says the same and does."""
+    picks = [candidate for candidate in chosen if candidate.kind == "finding"]
+    if any(pick.figure for pick in picks):
+        return
+    for candidate in (found for found in evidence.ranked("finding") if found.sure and found.figure):
+        same = [other for other in chosen if _repeats(candidate, [other], evidence)]
+        if not same or any(other.kind != "finding" for other in same):
+            continue
+        # Like words may tell of another result; like words with the same numbers do not.
+        numbers = set(_NUMBER.findall(tidy(evidence.quote(same[0].sentences))))
+        if numbers and numbers <= set(_NUMBER.findall(tidy(evidence.quote(candidate.sentences)))):
+            on_question = candidate.on_question or same[0].on_question
+            chosen[chosen.index(same[0])] = candidate.model_copy(update={"on_question": on_question})
+            for other in same[1:]:
+                chosen.remove(other)
+            return
 
 
 def _repeats(candidate: Candidate, others: Sequence[Candidate], evidence: PaperEvidence) -> bool:

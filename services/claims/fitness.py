@@ -15,9 +15,11 @@ _LEAST_SHARE_OF_WORDS = 0.55
 _WHOLE = re.compile(r"""(?:[A-Z“"‘]|\d+%? [a-z]|[a-z]{1,3}[A-Z\d-]|[α-ω]).*[.!][”"’)]?(?: ?\[[\d,–\- ]+\]|[\d,–-]+)?""")
 _STATISTIC = re.compile(r"\b(?:[pPnNrRtdF]|[A-Z]{2,3}|[IR][2²]|χ[2²]) ?[=<>≤≥] ?[-−]?[\d.]|[<>≤≥=] ?\d")
 _FORMULA_SIGN = re.compile(r"[=∈∑∏∫∇∂←→⊂⊆∀∃√{}|^_\\ˆ˜∗θπφψλσρτγϵεξη\U0001d400-\U0001d7ff]|(?<= )[b-z](?=[ ,.)])")
+_ASIDE = re.compile(r"\([^()]*\)")
 _PLAIN_WORD = re.compile(r"[^\W\d_]{2}|^a$")
 _DEBRIS = cue(
-    r"https?:|www\.|\w@[a-z]|[©þ¼ð…]|\(cid:|[a-z]{30}|•|\b(?:Figure|Fig\.|Table) \d+[:.] (?-i:[A-Z])|(?-i:[a-z]{2}- (?!and|or|to)[a-z])"
+    r"https?:|www\.|\w@[a-z]|[©þ¼ð…]|\(cid:|[a-z]{30}|•"
+    r"|\b(?:Figure|Fig\.|Table) \d+[:.] (?-i:[A-Z])|(?-i:[a-z]{2}- (?!and|or|to)[a-z])"
     r"|\b(?:eq(?:uation|n)?s?\.?|theorem|lemma|algorithm|proposition) \(?\d|\b(?:the|of|an|and|with|by) ?[.,]"
 )
 _SIGNPOST = cue(
@@ -25,21 +27,28 @@ _SIGNPOST = cue(
     r"|\b(?:this|next|following|previous|last) (?:sub)?(?:section|chapter)|\b(?:rest|remainder) of (?:this|the) \w+ is"
     r"|^(?:in )?(?:section|appendix)\b|(?<!see )(?<!\()\b(?:section|appendix|supplement\w*)\b(?! of)(?![^(]*\))"
     r"|\b(?:is|are|be) (?:\w+ )?(?:shown|presented|given|listed|summari[sz]ed|reported|provided|found|illustrated"
-    r"|depicted|displayed|described|plotted|seen|included) in (?:the )?(?:fig|tab)\w*\.? ?[\dIVX]+\w?(?: and \w+ ?\d*)?\.$"
-    r"|^(?:in )?(?:fig(?:ure)?s?\.?|tables?) ?[\dIVX]+\w?,? (?!.*\bthat\b)|\b(?:refer the reader|we refer to|see also)\b"
+    r"|depicted|displayed|described|plotted|seen|included) in (?:the )?(?:fig"
+    r"|tab)\w*\.? ?[\dIVX]+\w?(?: and \w+ ?\d*)?\.$"
+    r"|^(?:in )?(?:fig(?:ure)?s?\.?|tables?) ?[\dIVX]+\w?,? (?!.*\bthat\b)"
+    r"|\b(?:refer the reader|we refer to|see also)\b"
     r"|\b(?:described|discussed|explained|detailed|presented) (?:below|later|next)\b|^(?:let|suppose|recall|consider) "
-    r"|^(?:\w+, )?we (?:\w+ )?(?:discuss|(?:present|share) our (?:progress|experience)|report (?:\w+ )?(?:results|findings))\b"
-    r"|\b(?:code|data|models?|videos?)\b.{0,40}\b(?:(?:is|are|be) (?:made )?publicly available|available (?:at|online|from|upon))|\bwe thank\b"
+    r"|^(?:\w+, )?we (?:\w+ )?(?:discuss|(?:present|share) our (?:progress|experience)"
+    r"|report (?:\w+ )?(?:results|findings))\b"
+    r"|\b(?:code|data|models?|videos?)\b.{0,40}\b(?:(?:is|are|be) (?:made )?publicly available"
+    r"|available (?:at|online|from|upon))|\bwe thank\b"
 )
 _CITATION = re.compile(
     r"\[\d[\d,;–\- ]*\]|\[[A-Z][A-Za-z+]+ ?\d\d[,;\]]|\bet al\b|[A-Za-z.],? [(\[]?(?:19|20)\d\d[a-z]?[)\];]"
 )
 _OTHERS = cue(
     r"\b(?:previous|prior|earlier|recent|past|existing|other|several|many|some|numerous|most|few) (?:\w+ )?"
-    r"(?:works?|stud(?:y|ies)|research(?:ers)?|authors|trials|reports|literature|investigat\w+|papers|efforts|advances)\b"
+    r"(?:works?|stud(?:y|ies)|research(?:ers)?|authors|trials"
+    r"|reports|literature|investigat\w+|papers|efforts|advances)\b"
     r"|\b(?:has|have) (?:\w+ )?been (?:\w+ly )?(?:shown|reported|proposed|suggested|used|studied|applied|found|linked)"
-    r"|\b(?:is|are) (?:well[- ]|widely )?(?:known|thought|believed|established)\b|^(?:recently|traditionally|they|their)\b"
-    r"|\b(?:they|the authors) (?:\w+ )?(?:found|show|showed|propose|proposed|report|reported|used?)\b|\btheir (?:work|study|results)"
+    r"|\b(?:is|are) (?:well[- ]|widely )?(?:known|thought|believed|established)\b"
+    r"|^(?:recently|traditionally|they|their)\b"
+    r"|\b(?:they|the authors) (?:\w+ )?(?:found|show|showed|propose|proposed|report|reported|used?)\b"
+    r"|\btheir (?:work|study|results)"
     r"|\bet al\.?,? (?:[(\[][\w, ]{1,12}[)\]] )?(?:\w+ly |also |have |has )?(?:\w+ed|found|show|propose|use|find)s?\b"
     r"|^(?:in |ref\w*\.? )?\[\d|\baccording to (?-i:[A-Z\[])"
 )
@@ -47,17 +56,22 @@ _LEAD_IN = (
     r"(?:[\w -]{1,24}, )?(?:(?:we|(?:our|the) \w+) (?:\w+ )?(?:show|find|found|believe|observe|note|see)\w* that )?"
 )
 _POINTS_BACK = cue(
-    rf"^{_LEAD_IN}(?:(?:this|these|those|such(?! as)|that (?:is|means))\b(?! (?:[\w-]+,? ){{0,4}}?(?:paper|work|study|article|research"
+    rf"^{_LEAD_IN}(?:(?:this|these|those|such(?! as)"
+    rf"|that (?:is|means))\b(?! (?:[\w-]+,? ){{0,4}}?(?:paper|work|study|article|research"
     r"|trial|review|survey|report|meta-analysis)\b)|(?:it|its|they|their|them)\b(?! (?:is|was|can be|would be|has been"
-    r"|should be|remains|seems|appears) (?:\w+ ){1,3}(?:that|to|whether)\b)|both\b(?!.{1,60}\band\b)|another\b|the (?:other|same)\b)"
-    r"|^(?:instead(?! of)|otherwise|then|again|here(?!,? we)|there(?:by|in)|in (?:this|that|both|these|such) (?:cases?|ways?|settings?)"
+    r"|should be|remains|seems|appears) (?:\w+ ){1,3}(?:that|to|whether)\b)"
+    r"|both\b(?!.{1,60}\band\b)|another\b|the (?:other|same)\b)"
+    r"|^(?:instead(?! of)|otherwise|then|again|here(?!,? we)|there(?:by|in)"
+    r"|in (?:this|that|both|these|such) (?:cases?|ways?|settings?)"
     r"|(?:by )?doing so|to do (?:so|this)|and|but|or|so|for (?:example|instance)|similar(?:ly,| results))\b"
-    r"|\b(?:this|these) questions?\b|\bthe (?:latter|former|above|aforementioned)\b|\b(?:above-?mentioned|mentioned (?:above|earlier))\b"
+    r"|\b(?:this|these) questions?\b|\bthe (?:latter|former|above|aforementioned)\b"
+    r"|\b(?:above-?mentioned|mentioned (?:above|earlier))\b"
 )
 _THIS_METHOD = cue(rf"{_LEAD_IN}this (?:method|approach|algorithm|architecture|model|framework|system|technique)\b")
 _LEANS_BACK = cue(
     r"\b(?:this|these|those|such)\b(?! (?:as|that|of|with|who|in|an?|paper|work|study|article|research|trial|review)\b)"
     r"|^(?!despite|due to)(?:\S+ ){1,4}(?:their|its)\b|\b(?:rows?|columns?|curves?|plots?|respectively|again)\b"
+    r"|\bthe (?:effect|improvement|difference|increase|reduction|gain|change)\b(?! (?:of|in|on|between|from)\b)"
     r"|\bboth (?:\w+s|categories)\b(?! and)|\b(?:scenario|case|variant|model|group|method|experiment) (?-i:[A-D\d])\b"
 )
 _TURN = cue(r"^(?:however|nevertheless|nonetheless|but|yet|unfortunately|that said|on the other hand)\b")
@@ -68,12 +82,13 @@ _ELSEWHERE = cue(r"(?:supplement\w*|appendix|extended data|additional|online) $"
 def is_statement(text: str) -> bool:
     """False for fragments, questions, formulas, table debris and signposts."""
     tokens = text.split()
+    prose = _ASIDE.sub("", text).split()
     return (
         FEWEST_WORDS <= len(tokens) <= MOST_WORDS
         and bool(_WHOLE.fullmatch(text))
         and text.count("(") <= text.count(")")
         and len(_FORMULA_SIGN.findall(_STATISTIC.sub("", text))) <= _MOST_FORMULA_SIGNS
-        and sum(bool(_PLAIN_WORD.search(token)) for token in tokens) >= _LEAST_SHARE_OF_WORDS * len(tokens)
+        and sum(bool(_PLAIN_WORD.search(token)) for token in prose) >= _LEAST_SHARE_OF_WORDS * len(prose)
         and not _stutters(tokens)
         and not _DEBRIS.search(text)
         and not _SIGNPOST.search(text)

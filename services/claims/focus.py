@@ -14,13 +14,15 @@ _FRAME = frozenset(
     stem(word)
     for word in """affect approach associated association best better cause change compare comparison current decrease
     effect effective enhance evidence factor get good help impact improve increase influence known know literature
-    contribute lead relate respond lower made main make method much new prevent raise recent reduce relationship research review role say strategy
+    alleviate alter boost contribute lead mitigate promote relate relieve respond treat
+    lower made main make method much new prevent raise recent reduce relationship research review role say strategy
     study technique use used way well work""".split()  # noqa: SIM905
 )
 _INTRODUCES_SETTING = frozenset(["in", "of", "for", "among", "with", "during", "at", "to"])
 _LEADS = STOPWORDS - {"the", "a", "an"}
 _AUXILIARIES = ("do", "does", "did", "can", "could", "will")
 _ISE = re.compile(r"(\w{4,})i[sz](?:e[sd]?|ing|ations?|able|ability)")
+_PLURAL = re.compile(r"\w{2,}[^sui]s|children|people|women|men")
 _NEGATING = ("un", "in", "im", "ir")
 _SHORTEST_NEGATED = 8
 
@@ -50,8 +52,10 @@ def _phrases(question: str) -> list[tuple[str, set[str]]]:
         following = runs[at + 1][1][0] if at + 1 < len(runs) else ""
         verb_follows = following in ("be", "have", "and", "or") or stem(following) in _FRAME
         if not phrases and lead in _AUXILIARIES and len(run) > 1 and not verb_follows:
-            # In "How do honey bees navigate?" one run holds both the subject and what is asked about it.
-            phrases += [(lead, set(map(_root, run[:-1]))), ("", {_root(run[-1])})]
+            # In "How do honey bees find flowers?" one run holds the subject, up to its plural, the verb and its object.
+            verb = next((n for n in range(1, len(run)) if _PLURAL.fullmatch(run[n - 1])), len(run) - 1)
+            pieces = [(lead, run[:verb]), ("", run[verb : verb + 1]), ("in", run[verb + 1 :])]
+            phrases += [(before, set(map(_root, piece))) for before, piece in pieces if piece]
         else:
             phrases.append((lead, set(map(_root, run))))
     return phrases
@@ -79,6 +83,9 @@ class Focus:
         return self._on_subject and any(
             self._weight(roots & present) >= self._weight(roots) / 2 for roots in self._asked
         )
+
+    def is_theme_of(self, title: str, abstract: Sequence[str]) -> bool:
+        return self.is_met_by(title) or sum(map(self.is_met_by, abstract)) >= max(2, len(abstract) / 3)
 
     def _weight(self, roots: set[str]) -> float:
         """A word that fills the paper says little about one sentence of it."""

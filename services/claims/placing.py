@@ -45,7 +45,7 @@ def _announces_limits(text: str) -> bool:
 
 
 def _with_abstract(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
-    """Notes and letters have no headings to go by: their opening stands for an abstract, and the rest may hold results."""
+    """With no headings to go by, the opening stands for an abstract, and the rest may hold results."""
     if any(sentence.section for sentence in sentences):
         return sentences
     return [
@@ -76,9 +76,11 @@ def _lead(abstract: Sequence[Sentence], turn: int) -> int:
     eligible = [
         (position, sentence.text)
         for position, sentence in enumerate(abstract)
-        if position >= turn and sentence.abstract_part not in ("results", "conclusion")
+        if position >= turn
+        and sentence.abstract_part not in ("results", "conclusion")
+        and (sentence.abstract_part not in ("related_work", "introduction") or cues.OWN_VOICE.search(sentence.text))
     ]
-    for marks in ((cues.PROPOSES, cues.DESIGN), (cues.SAMPLE,), (cues.THIS_PAPER, cues.USES)):
+    for marks in ((cues.PROPOSES, cues.DESIGN), (cues.SAMPLE,), (cues.THIS_PAPER, cues.USES, cues.WE_ACTED)):
         for position, text in eligible:
             if any(mark.search(text) for mark in marks) and not cues.STATES_AIM.search(text):
                 return position

@@ -30,7 +30,7 @@ _LEAST_OFFERED = 2.0
 _PASSAGES_PER_QUERY = 5
 _RETRIEVED_BONUS = 0.3
 _ON_QUESTION_ALLOWANCE = 2.0
-_FIGURE_ALLOWANCE = 1.5
+_FIGURE_ALLOWANCE = 1.6
 _TABLE_ALLOWANCE = 0.8
 _TITLE_WEIGHT = 1.5
 _RESTATED = 0.7
@@ -74,6 +74,9 @@ def rank_candidates(
         nearness = _TITLE_WEIGHT * meanings.nearness(quote.text, title) + meanings.nearness(quote.text, topic)
         candidate.score = round(candidate.score + nearness, 3)
     shortlist.sort(key=lambda pair: -pair[0].score)
+    main = next((found for found, _ in shortlist if found.kind == "finding" and found.sure), None)
+    if main and focus.is_theme_of(title, [it.sentence.text for it in placed if it.sentence.part == "abstract"]):
+        main.on_question = True  # the main finding of a paper on the very question answers it, in whatever words
     _mark_restatements(shortlist, meanings)
     used = {number for candidate, _ in shortlist for number in candidate.sentences}
     return [sentence for sentence in sentences if sentence.number in used], [candidate for candidate, _ in shortlist]

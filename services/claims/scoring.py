@@ -64,10 +64,11 @@ def _method(it: Placed) -> float:
     part, label = it.sentence.part, it.sentence.abstract_part
     if part not in _METHOD_PLACES or label in ("results", "conclusion") or it.background:
         return 0
-    if not it.own and (part == "introduction" or cites(it.sentence.text)):
+    if not it.own and (part == "introduction" or label in ("related_work", "introduction") or cites(it.sentence.text)):
         return 0
     proposes = it.has(cues.PROPOSES) and (it.own or part != "methods")
-    wording = max(3.0 * proposes, 3.0 * it.has(cues.DESIGN), 1.5 * it.has(cues.USES), 1.5 * (label == "methods"))
+    acts = it.has(cues.USES) or label == "methods" or (part == "abstract" and it.has(cues.WE_ACTED))
+    wording = max(3.0 * proposes, 3.0 * it.has(cues.DESIGN), 1.5 * acts)
     if it.after_lead == 0:
         wording = max(wording, 2.0) + 1.2
     elif it.after_lead == 1 and (it.own or it.has(cues.DESCRIBES)) and not it.has(cues.REPORTS):
@@ -77,7 +78,7 @@ def _method(it: Placed) -> float:
     detail = 0.5 * it.has(cues.NOVEL) + 0.5 * it.has(cues.MEANS) + it.has(cues.SAMPLE)
     result = 1.5 * it.has(cues.REPORTS) + (it.has(cues.OUTCOME) and it.has(cues.COMPARES)) * (0.5 if proposes else 2)
     aside = 1.5 * it.has(cues.STATES_AIM) + 3 * it.has(cues.PLANS) + 1.5 * (part != "abstract" and it.has(cues.TESTING))
-    return _METHOD_PLACES[part] + wording + detail - result - aside
+    return _METHOD_PLACES[part] + wording + detail - result - aside - it.has(cues.SECONDARY)
 
 
 def _finding(it: Placed) -> float:
@@ -86,6 +87,9 @@ def _finding(it: Placed) -> float:
         return 0
     reports, outcome, compares = it.has(cues.REPORTS), it.has(cues.OUTCOME), it.has(cues.COMPARES)
     labelled = label in ("results", "conclusion")
+    # No list holds every field's verbs: what happened, told after the method or with a number, is a result.
+    if ((it.after_lead and not it.own) or (part == "results" and it.has(cues.QUANTITY))) and it.has(cues.HAPPENED):
+        outcome |= not any(map(it.has, (cues.WAS_DONE, cues.DESCRIBES, cues.PRESENT_TENSE, cues.WE_ACTED)))
     if not (reports or outcome or compares or labelled or (part == "abstract" and it.has(cues.QUANTITY))):
         return 0
     if part in ("introduction", "methods") and not (it.own and (reports or (outcome and compares))):
@@ -96,7 +100,13 @@ def _finding(it: Placed) -> float:
     tells_result = reports or (outcome and compares)
     doing = it.has(cues.PROPOSES) and not reports
     doing |= not tells_result and any(map(it.has, (cues.INQUIRES, cues.USES, cues.WE_DID)))
-    doubts = 2 * doing + 1.5 * it.has(cues.HOPES) + 3 * it.has(cues.PLANS) + 3 * it.has(cues.STATES_AIM)
+    doubts = (
+        it.has(cues.SECONDARY)
+        + 2 * doing
+        + 1.5 * it.has(cues.HOPES)
+        + 3 * it.has(cues.PLANS)
+        + 3 * it.has(cues.STATES_AIM)
+    )
     return _FINDING_PLACES[part] + wording + labelled + 0.6 * (label == "conclusion" and outcome) + it.verdict - doubts
 
 
@@ -110,7 +120,8 @@ def _limit(it: Placed) -> float:
     if not (names or admits or (under_heading and it.has(cues.SHORTFALL))):
         return 0
     wording = names * (2 + (it.own or it.has(cues.SHORTFALL))) + 2 * admits + 0.5 * it.has(cues.SHORTFALL)
-    return wording + 3 * under_heading + closing - 2 * it.has(cues.PLANS) - 2 * (cites(it.sentence.text) and not it.own)
+    place = (2 if "strength" in it.sentence.section.casefold() else 3) * under_heading + closing
+    return wording + place - 2 * it.has(cues.PLANS) - 2 * (cites(it.sentence.text) and not it.own)
 
 
 def _future_work(it: Placed) -> float:

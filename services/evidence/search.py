@@ -57,8 +57,9 @@ class PassageIndex:
         self._client = QdrantClient(":memory:")
         sparse = {_BM25: models.SparseVectorParams(modifier=models.Modifier.IDF)}
         self._client.create_collection(_COLLECTION, vectors_config=dense, sparse_vectors_config=sparse)
-        with warnings.catch_warnings(action="ignore"):  # it recommends a server above 20,000 points
-            self._client.upsert(_COLLECTION, points)
+        if points:
+            with warnings.catch_warnings(action="ignore"):  # it recommends a server above 20,000 points
+                self._client.upsert(_COLLECTION, points)
 
     @property
     def hybrid(self) -> bool:

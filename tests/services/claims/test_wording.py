@@ -1,0 +1,62 @@
+import pytest
+
+from litdeck.config import Settings
+from litdeck.services.claims.candidates import Candidate, PaperEvidence
+from litdeck.services.claims.wording import MOST_OFFERED_CHARACTERS, word_claims
+from litdeck.services.evidence.sentences import split_document
+from litdeck.services.language.gateway import ModelGateway
+from litdeck.services.language.models import ModelFailed
+from litdeck.services.reading.models import Document
+from litdeck.tests.services.claims.test_drawing import gather
+from litdeck.tests.services.evidence.papers import BEES, section
+from litdeck.tests.standins.model_server import ModelServer
+
+
+def worded(number, kind="finding", text="Hives by strips stored more honey."):
+    return {"id": number, "kind": kind, "text": text, "on_question": False}
+
+
+def choose_honey(request):
+    (number,) = [excerpt["id"] for excerpt in request.material["excerpts"] if "Honey stores" in excerpt["text"]]
+    return {"claims": [worded(number), worded(number, "limit")]}
+
+
+async def ask(evidence, replies):
+    with ModelServer(replies) as server:
+        gateway = ModelGateway(Settings(model_url=server.url, model_key="k"), "openai/m", lambda call: None)
+        return await word_claims(evidence, gateway), server.requests
+
+
+async def test_the_model_words_and_code_copies():
+    result, _ = await ask(gather(BEES), choose_honey)
+    (claim,) = result.claims
+    assert (result.written_by, claim.written_by, claim.text) == ("model", "model", "Hives by strips stored more honey.")
+    assert claim.quote == "Honey stores in October were 5.2 kg higher beside strips than elsewhere (Fig. 1)."
+    assert (claim.page, claim.section, claim.figure) == (3, "Results", "Figure 1")
+
+
+@pytest.mark.parametrize("claims", [[worded(99)], [worded(1, text=" ")], []])
+async def test_a_bad_reply_is_asked_for_again(claims):
+    result, requests = await ask(gather(BEES), [{"claims": claims}, {"claims": [worded(1)]}])
+    assert (len(result.claims), len(requests)) == (1, 2)
+
+
+async def test_a_model_that_keeps_inventing_fails():
+    with pytest.raises(ModelFailed):
+        await ask(gather(BEES), [{"claims": [worded(99)]}])
+
+
+async def test_no_candidates_cost_no_call():
+    result, requests = await ask(gather(Document()), [{"claims": []}])
+    assert (result.claims, requests) == ([], [])
+
+
+async def test_the_offer_is_bounded_and_holds_every_kind():
+    sentences = split_document(Document(sections=[section("Results", ("The " + "long " * 50 + "end. ") * 200)]))
+    candidates = [Candidate(kind="finding", sentences=[s.number], score=5, sure=True) for s in sentences[:-1]]
+    candidates.append(Candidate(kind="limit", sentences=[200], score=2, sure=False))
+    evidence = PaperEvidence(paper="p", title="T", question="Q", sentences=sentences, candidates=candidates)
+    _, (request,) = await ask(evidence, [{"claims": [worded(1)]}])
+    excerpts = request.material["excerpts"]
+    assert sum(len(excerpt["text"]) for excerpt in excerpts) <= MOST_OFFERED_CHARACTERS
+    assert {excerpt["likely"] for excerpt in excerpts} == {"finding", "limit"}
