@@ -12,6 +12,7 @@ from ..text import STOPWORDS, stem, stems, words
 Key = tuple[str, ...]  # a phrase's stems
 
 _TOKEN = re.compile(r"[^\W_]+(?:-[^\W_]+)*|[^\w\s]")
+_ACRONYM = re.compile(r"\b([A-Z]{2,3})s?\b")
 _LONGEST_PHRASE = 3
 _LONGEST_WORD = 30
 _SUMMARY_CHARACTERS = 2500  # of an abstract, or of the opening text where there is none
@@ -60,6 +61,8 @@ class Namer:
             title | self._read((paper.abstract or body)[:_SUMMARY_CHARACTERS])
             for paper, body, title in zip(papers, bodies, self._titles, strict=True)
         ]
+        for acronym in _ACRONYM.findall(understanding.question):
+            self._asked.update(self._spelt_out(acronym.casefold()))
 
     def name(self, group: Sequence[int], taken: Sequence[str]) -> str | None:
         """None if no phrase sets the group apart."""
@@ -81,6 +84,11 @@ class Namer:
             self._spellings[key][phrase] += 1
             self._stands_alone[key] += alone
         return keys
+
+    def _spelt_out(self, acronym: str) -> Key:
+        """The commonest phrase with these initials: a question on "RL" is one on reinforcement learning."""
+        fitting = [key for key in self._spellings if "".join(word[0] for word in key) == acronym]
+        return max(fitting, key=lambda key: self._spellings[key].total(), default=())
 
     def _candidates(self, group: Sequence[int]) -> list[Key]:
         inside = Counter(key for member in group for key in self._summaries[member])

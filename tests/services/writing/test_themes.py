@@ -62,3 +62,11 @@ def test_a_thousand_papers_find_their_subjects():
         texts[f"p{n}"] = f"We measured the {subjects[n % 5]}. " * 8 + noise
     found = {theme.name.lower(): set(theme.papers) for theme in group_papers(papers, texts, QUESTION)}
     assert found == {subject: {f"p{n}" for n in range(first, 1000, 5)} for first, subject in enumerate(subjects)}
+
+
+def test_a_name_does_not_spell_out_an_acronym_of_the_question():
+    def names(question):
+        return [theme.name for theme in group_papers(ON_TOPIC, TEXTS, asked(question))]
+
+    assert "Pedestrian thermal comfort" in names("Do trees help?")
+    assert "Pedestrian thermal comfort" not in names("Do trees help PTC?")
