@@ -11,7 +11,7 @@ from .models import Flow, Picture, Point, Slide, Table
 from .tables import Grid, lay_out_table
 from .typesetting import inline, plain, stacked, usable
 
-_REFERENCE_SIZES = (14, 13, 12)
+_REFERENCE_SIZES = (16, 14, 13, 12)
 _CAPTION_GAP = 8
 _USUAL_PICTURE = (800, 500)  # pixels, for planning before the picture is opened
 _MOST_POINTS_PER_PIXEL = 1.25  # beyond this a picture blurs
@@ -87,8 +87,8 @@ def _purposes(slide: Slide) -> list[Purpose]:
 
 def _paragraphs(points: Sequence[Point], purpose: Purpose, size: int) -> list[Paragraph]:
     if purpose in ("list", "explained", "below", "cover", "section"):
-        return [inline(point, size, size * 0.45 if place else 0) for place, point in enumerate(points)]
-    lead_size = 14 if purpose == "beside" else 18
+        return [inline(point, size, min(size - 7, 9) if place else 0) for place, point in enumerate(points)]
+    lead_size = 14 if purpose == "beside" else 28 if purpose == "trio" and not points[0].claim else 18
     return [p for place, point in enumerate(points) for p in stacked(point, size, size if place else 0, lead_size)]
 
 

@@ -84,9 +84,9 @@ def _content(name: str, slots: dict[Role, Slot], ornaments: list[tuple[Box, str]
     return Layout(name, every, ornaments=ornaments or [])
 
 
-def _cards(name: str, count: int, sizes: tuple[int, ...]) -> Layout:
+def _cards(name: str, count: int, top: float, height: float, sizes: tuple[int, ...]) -> Layout:
     width = (_WIDTH - _GAP * (count - 1)) / count
-    boxes = [Box(_LEFT + place * (width + _GAP), _TOP + 8, width, _HEIGHT - 20) for place in range(count)]
+    boxes = [Box(_LEFT + place * (width + _GAP), top, width, height) for place in range(count)]
     roles: list[tuple[Role, int]] = [("body", 1), ("second", 11), ("third", 12)]
     slots = {
         role: Slot(index, "body", box, sizes, fill=TINT, inset=22)
@@ -123,7 +123,7 @@ def _dark(name: str, title_type: str, body_type: str) -> Layout:
     )
 
 
-_LARGE, _SIDE, _STRIP = Box(52, 126, 860, 336), Box(52, _TOP, 292, _HEIGHT - 4), Box(52, _TOP - 4, 860, 92)
+_LARGE, _SIDE, _STRIP = Box(52, 126, 860, 336), Box(52, _TOP, 292, _HEIGHT - 4), Box(52, _TOP - 2, 860, 92)
 
 LITDECK = Design(
     Box(0, 0, 960, 540),
@@ -131,8 +131,8 @@ LITDECK = Design(
         "cover": _dark("Title", "ctrTitle", "subTitle"),
         "section": _dark("Section", "title", "body"),
         "quote": _content("Quote", {"body": _panel(_LARGE, (30, 28, 26, 24, 22, 20, 18), 40)}, _bar_beside(_LARGE)),
-        "pair": _cards("Two cards", 2, (24, 22, 20, 18)),
-        "trio": _cards("Three cards", 3, (20, 18)),
+        "pair": _cards("Two cards", 2, 130, 332, (24, 22, 20, 18)),
+        "trio": _cards("Three cards", 3, 156, 244, (22, 20, 18)),
         "list": _content("Text", {"body": Slot(1, "body", _CONTENT, (20, 18, 16, 14))}),
         "visual": _content("Figure or table", _figure(_CONTENT)),
         "beside": _content(
@@ -142,14 +142,14 @@ LITDECK = Design(
         ),
         "below": _content(
             "Quote above figure",
-            {"body": _panel(_STRIP, (20, 18), 12), **_figure(Box(_LEFT, 220, _WIDTH, 256))},
+            {"body": _panel(_STRIP, (20, 18), 12), **_figure(Box(_LEFT, 222, _WIDTH, 256))},
             _bar_beside(_STRIP),
         ),
         "explained": _content(
             "Diagram and text",
             {
-                "visual": Slot(13, "obj", Box(_LEFT, _TOP - 6, _WIDTH, 210), (18,)),
-                "body": Slot(1, "body", Box(_LEFT, 342, _WIDTH, 132), (18, 16, 14)),
+                "visual": Slot(13, "obj", Box(_LEFT, _TOP - 2, _WIDTH, 212), (18,)),
+                "body": Slot(1, "body", Box(_LEFT, 342, _WIDTH, 134), (18, 16, 14)),
             },
         ),
     },

@@ -37,7 +37,7 @@ def _flow(flow: Flow, box: Box, size: int) -> list[Piece]:
     gap, drop = 36, 22
     width = (box.width - gap * (len(flow.steps) - 1)) / len(flow.steps)
     has_losses = any(step.losses for step in flow.steps)
-    height = box.height * (0.56 if has_losses else 0.8)
+    height = box.height * (0.58 if has_losses else 0.84)
     top = box.top if has_losses else box.top + box.height * 0.05
     pieces = []
     for place, step in enumerate(flow.steps):
@@ -68,19 +68,22 @@ def _entries(moment: Moment, size: int) -> list[list[Paragraph]]:
 def _timeline(timeline: Timeline, box: Box, size: int, reserve: int) -> list[Piece]:
     gap, inset = 12, 8
     width = (box.width - gap * (len(timeline.moments) - 1)) / len(timeline.moments)
-    axis = box.top + 46
+    columns = [_entries(moment, size) for moment in timeline.moments]
+    needed = max(height_of(text, usable(width - 2 * inset, reserve)) for column in columns for text in column)
+    height = needed + 2 * inset + 1
+    spare = box.height - 68 - (height + 6) * max(map(len, columns))
+    axis = box.top + 46 + max(spare, 0) / 3
     pieces = [Piece("arrow", Box(box.left, axis, box.width, 0), RULE)]
     for place, moment in enumerate(timeline.moments):
         left = box.left + place * (width + gap)
         year = [plain(str(moment.year), 24, ACCENT, True, align="ctr")]
-        pieces.append(Piece("box", Box(left, box.top, width, 34), None, year))
+        pieces.append(Piece("box", Box(left, axis - 46, width, 34), None, year))
         pieces.append(Piece("line", Box(left + width / 2, axis, 0, 22), ACCENT))
         pieces.append(Piece("dot", Box(left + width / 2 - 7, axis - 7, 14, 14), ACCENT))
-        top = axis + 22
-        for text in _entries(moment, size):
-            height = height_of(text, usable(width - 2 * inset, reserve)) + 2 * inset + 1
-            pieces.append(Piece("box", Box(left, top, width, height), TINT, text, inset=inset))
-            top += height + 6
+        for row, text in enumerate(columns[place]):
+            pieces.append(
+                Piece("box", Box(left, axis + 22 + row * (height + 6), width, height), TINT, text, "t", inset)
+            )
     return pieces
 
 

@@ -1,6 +1,8 @@
 """The slides about one paper."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from ..claims.models import Claim, ClaimKind
 from ..text import one_line, squeezed
@@ -12,6 +14,7 @@ from .models import Picture, Slide, Table
 from .titles import adds_numbers, statement
 
 _TITLE_CANDIDATES = 3  # further down, a short sentence tends to be a trivial one
+_SUMMARY = re.compile("abstract|conclu|summary", re.IGNORECASE)  # sections whose sentences are written to stand alone
 _LEADS: dict[ClaimKind, str] = {
     "aim": "The aim",
     "method": "The approach",
@@ -49,7 +52,7 @@ class PaperSlides:
     def journal_club(self, count: int) -> list[Slide]:
         """Aim, approach, results and limits, as far as `count` and the paper's claims reach."""
         if count == 1:
-            return [next(self.briefing())] if self._unused(_STORY) else []
+            return list(islice(self.briefing(), 1))
         parts: list[tuple[list[ClaimKind], list[ClaimKind]]] = [
             (["aim"], ["aim"]),
             (["method"], ["method"] if count > 2 else ["aim", "method"]),
@@ -87,12 +90,11 @@ class PaperSlides:
         def besides(claim: Claim) -> list[Claim]:
             return [other for other in supporting if squeezed(other.text) != squeezed(claim.text)]
 
-        stated = [(head, besides(head)[:1]) for head in self._headlines(leading)]
-        stated += [(head, [best]) for head in self._headlines(besides(best))]
+        stated = [(best, besides(best)[:1])] if self._statement(best) else []
+        # The best claim is always on the slide: if it cannot be the title, it is the quote.
+        runners_up = [c for c in leading[1:_TITLE_CANDIDATES] if c.kind == best.kind and _SUMMARY.search(c.section)]
+        stated += [(head, [best]) for head in (*besides(best)[:2], *runners_up) if self._statement(head)][:1]
         with_exhibit: list[tuple[Claim | None, list[Claim]]] = [*stated, (None, [best])]
-        with_exhibit += [
-            (None, [claim]) for claim in leading[1:_TITLE_CANDIDATES] if claim.on_question >= best.on_question
-        ]
         for head, body in with_exhibit:
             claims = [head, *body] if head else body
             unlinked = any(claim.kind in ("finding", "method") for claim in claims)
@@ -107,15 +109,9 @@ class PaperSlides:
         yield self._slide(None, [best], None), [best]
 
     def _statement(self, claim: Claim) -> str | None:
-        text = statement(claim, short_authors(self._paper))
+        subject = f"{self._paper.title} {self._material.review.understanding.topic}"
+        text = statement(claim, short_authors(self._paper), subject)
         return None if text is None or adds_numbers(text, [claim]) else text
-
-    def _headlines(self, claims: list[Claim]) -> list[Claim]:
-        """The best claim that can be a title, if it is no further from the question than the best of all."""
-        peers = [
-            c for c in claims[:_TITLE_CANDIDATES] if (c.kind, c.on_question) == (claims[0].kind, claims[0].on_question)
-        ]
-        return [claim for claim in peers if self._statement(claim)][:1]
 
     def _label(self, claims: Sequence[Claim]) -> str:
         subject = _SUBJECTS[claims[-1].kind]

@@ -1,16 +1,19 @@
 """The slides that frame the findings: the title, the method, the closing and the references."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 
+from ..sources.models import Paper
 from ..text import counted, one_line
-from ..writing.citations import SAMPLE_NOTICE
+from ..writing.citations import SAMPLE_NOTICE, family_name
 from ..writing.models import Account
 from .composing import compose
 from .material import Material, listed
 from .models import Flow, Point, Slide, Step
 
 _SOURCE_NAMES = {"openalex": "OpenAlex", "arxiv": "arXiv", "europepmc": "Europe PMC"}
+_ON_REACH = re.compile(r"\baddress\w* the question")  # the warnings that an audience should see too
 
 
 def _day(day: date) -> str:
@@ -86,81 +89,96 @@ def _sources(account: Account) -> str:
         parts.append(f"{counted(failed, 'search', 'searches')} failed")
     elif not answered:
         parts.append("no database was searched")
-    text = "; ".join(parts)
-    return f"{text}."
+    return "; ".join(parts) + "."
+
+
+def _checks(material: Material) -> str:
+    account = material.review.account
+    how = "worded by a language model" if _worded_by_model(material) else "picked by rule from the papers’ sentences"
+    left_out = _losses((account.claims_dropped, "failed"), (account.claims_removed, "removed by hand"))
+    return f"{how}, then checked against the source" + (f" ({', '.join(left_out)})." if left_out else ".")
+
+
+def _facts(material: Material) -> Iterator[list[Point]]:
+    """What stands under the flow: the fullest account first, then shorter ones."""
+    review, off_topic = material.review, material.off_topic
+    facts = [Point(lead="Sources", text=_sources(review.account))]
+    if limits := review.understanding.limits.describe():
+        facts.append(Point(lead="Search limits" if review.account.searches else "Limits asked for", text=f"{limits}."))
+    if abstracts := sum(paper.read_from == "abstract" for paper in material.papers.values()):
+        facts.append(Point(lead="Abstract only", text=f"{counted(abstracts, 'paper')}, marked wherever cited."))
+    caution = [Point(lead="Caution", text=warning) for warning in review.warnings if _ON_REACH.search(warning)][:1]
+    names = "; ".join(material.citations.name(paper.id) for paper in off_topic)
+    for naming in (_titles(off_topic), names, f"{counted(len(off_topic), 'paper')}, named in the notes"):
+        aside = [Point(lead="Set aside as off topic", text=f"{naming}.")] if off_topic else []
+        yield [*facts, Point(lead="Statements", text=_checks(material)), *aside, *caution]
+        yield [*facts, *aside, *caution]
+
+
+def _titles(papers: Sequence[Paper]) -> str:
+    return "; ".join(f"“{one_line(paper.title)}”" for paper in papers)
 
 
 def method(material: Material) -> Slide:
     review, account = material.review, material.review.account
     steps = _steps(material, account)
     story = "; ".join(f"{s.count:,} {s.label}" + (f" (then {', '.join(s.losses)})" if s.losses else "") for s in steps)
-    facts = [Point(lead="Sources:", text=_sources(account))]
-    if limits := review.understanding.limits.describe():
-        facts.append(Point(lead="Search limits:" if account.searches else "Limits asked for:", text=f"{limits}."))
-    if abstracts := sum(paper.read_from == "abstract" for paper in material.papers.values()):
-        facts.append(Point(lead="Abstract only:", text=f"{counted(abstracts, 'paper')}, marked wherever cited."))
-    titles = "; ".join(f"“{one_line(paper.title)}”" for paper in material.off_topic)
-    asides = [
-        *(f"Search of {search.source}: {search.query} {search.filters}".strip() for search in account.searches),
-        *([f"Off topic: {titles}"] if titles else []),
+    details = [
+        *(f"Search of {search.source}: {search.query} {search.filters}" for search in account.searches),
+        *([f"Off topic: {_titles(material.off_topic)}"] if material.off_topic else []),
         *(f"Not read: {skipped.name} ({skipped.reason})" for skipped in account.skipped),
-        *_losses((account.claims_dropped, "failed their check"), (account.claims_removed, "were removed by hand")),
         *(f"Warning: {warning}" for warning in review.warnings),
     ]
-    names = "; ".join(material.citations.name(paper.id) for paper in material.off_topic)
-    for off_topic in (titles, names, f"{counted(len(material.off_topic), 'paper')}, named in the notes"):
+    say = f"{story}. Sources: {_sources(account)} The statements were {_checks(material)}"
+    for facts in _facts(material):
         slide = Slide(
             kind="method",
             title="How the papers were found" if account.found else "Which papers were read",
             kicker="Method",
-            points=[*facts, *([Point(lead="Set aside as off topic:", text=f"{off_topic}.")] if titles else [])],
+            points=facts,
             visual=Flow(steps=steps, description=f"Flow of counts: {story}."),
-            notes=material.notes(f"{story}. Sources: {_sources(account)}", asides=["\n".join(map(one_line, asides))]),
+            notes=material.notes(say, asides=["\n".join(map(one_line, details))]),
         )
         if compose(slide).body_fits:
             break
     return slide
 
 
-def closing(material: Material) -> Slide:
+def _reach(material: Material) -> Point:
     count = len(material.theme_of)
     speaking = sum(map(material.on_question, material.theme_of))
-    if _worded_by_model(material):
-        basis = "A language model worded the statements. Each was checked against the passage that it cites."
-    else:
-        basis = "Every statement is in its authors’ words, and was checked against the place that it cites."
-    if count == 1:
-        reach = "It rests on one paper" + (
-            "." if speaking else ", and no statement found in it speaks to the question."
-        )
-    elif speaking == count:
-        reach = f"Each of the {count} papers has a statement that speaks to the question."
-    else:
-        verb = "have" if speaking > 1 else "has"
-        share = "None" if not speaking else f"Only {speaking}" if 2 * speaking < count else str(speaking)
-        reach = f"{share} of the {count} papers {verb} a statement that speaks to the question."
+    lead = counted(count, "paper") if speaking == count else f"{speaking:,} of {counted(count, 'paper')}"
+    rest = "The rest may bear on it less directly." if speaking else "It may not be answered here."
+    text = f"gave a statement in the question’s own terms. {rest if speaking < count else 'Other work may say more.'}"
+    return Point(lead=lead, text=text)
+
+
+def closing(material: Material) -> Slide:
+    statements = sum(claim.paper in material.theme_of for claim in material.review.claims)
+    how = "worded by a language model" if _worded_by_model(material) else "in the authors’ own words"
     points = [
-        Point(lead="What it shows", text=basis),
-        Point(lead="How far it reaches", text=reach + (" Other work may exist." if count > 1 else "")),
-        Point(
-            lead="What it leaves to you",
-            text="It does not weigh the studies, or say whether they agree or which is right.",
-        ),
+        Point(lead=counted(statements, "statement"), text=f"{how}, each checked against its source."),
+        _reach(material),
+        Point(lead="No verdict", text="on how good the studies are, whether they agree, or which of them is right."),
     ]
     warnings = [f"Warning: {one_line(warning)}" for warning in material.review.warnings]
     return Slide(
         kind="closing",
-        title="This briefing reports what the papers say; it draws no conclusion of its own",
+        title="This briefing reports the papers; it does not weigh them",
         kicker="In closing",
         points=points,
-        notes=material.notes(" ".join(point.text for point in points), asides=warnings),
+        notes=material.notes(" ".join(f"{point.lead} {point.text}" for point in points), asides=warnings),
     )
+
+
+def _first_author(paper: Paper) -> str:
+    return family_name(paper.authors[0]) if paper.authors else ""
 
 
 def references(material: Material, cited: Collection[str]) -> list[Slide]:
     citations = material.citations
     entries = [
-        (paper, Point(lead=f"{citations.label(paper)}", text=citations.reference(paper)))
+        (paper, Point(text=citations.reference(paper), stress=_first_author(material.papers[paper])))
         for paper in citations.in_order()
         if paper in cited
     ]

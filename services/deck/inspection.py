@@ -1,5 +1,6 @@
 """Finding faults in a saved deck: by measuring its text and, where there is a PDF, in the real render."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
@@ -87,8 +88,11 @@ def _collide(first: Word, second: Word) -> bool:
 
 def _misrendered(shapes: Sequence[Found], words: Sequence[Word]) -> Iterator[Flaw]:
     rendered = squeezed("".join(word.text for word in words))
+    # A glyph from a stand-in font may come out of order, so a word is lost only if its letters are too.
+    lacking = Counter(squeezed("".join(shape.text for shape in shapes))) - Counter(rendered)
     for shape in shapes:
-        if lost := [word for word in shape.text.split() if squeezed(word) not in rendered]:
+        unseen = [word for word in shape.text.split() if squeezed(word) not in rendered]
+        if lost := [word for word in unseen if lacking.keys() & set(squeezed(word))]:
             yield "missing", f"the PDF lacks {_opening(lost)} of {shape.name}"
     frames = [shape.box for shape in shapes if shape.text]
     if astray := [word.text for word in words if not any(frame.holds_centre_of(word.box) for frame in frames)]:

@@ -5,7 +5,17 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 SlideKind = Literal[
-    "title", "section", "overview", "method", "timeline", "finding", "limits", "future_work", "closing", "references"
+    "title",
+    "section",
+    "overview",
+    "method",
+    "timeline",
+    "finding",
+    "recap",
+    "limits",
+    "future_work",
+    "closing",
+    "references",
 ]
 FaultKind = Literal["too_long", "missing", "overlap"]
 Remedy = Literal["shorten", "redraw", "adjust"]
@@ -17,6 +27,7 @@ class Point(BaseModel):
     text: str = ""
     lead: str = ""  # a few words that head it
     source: str = ""  # its citation
+    stress: str = ""  # words of the text to set in bold
     quoted: bool = False  # these are the paper's own words
     claim: str | None = None
 

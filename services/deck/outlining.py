@@ -17,7 +17,7 @@ from .models import Outline, Slide
 from .repair import spread
 from .titles import with_unique_titles
 
-Part = Literal["overview", "method", "closing", "open", "timeline", "open_apart"]
+Part = Literal["overview", "method", "closing", "open", "recap", "timeline", "open_apart"]
 
 
 def plan_outline(review: Review, slides: int = 15, slides_per_paper: int | None = None) -> Outline:
@@ -52,8 +52,11 @@ def _briefing(material: Material, length: int) -> list[Slide]:
     papers = material.by_priority()
     findings = list(islice(in_turn(PaperSlides(material, paper).briefing() for paper in papers[:length]), length))
     first, later = findings[: len(papers)], findings[len(papers) :]
-    wishes: list[Slide | Part] = [*first[:1], "method", *first[1:2], "overview", "closing", *first[2:4], "open"]
-    wishes += [*first[4:], "timeline", "open_apart", *later]
+    # One paper's lone caveat does not take the place of another paper's finding.
+    naming_open_points = sum(bool(material.claims(paper, "limit", "future_work")) for paper in papers)
+    ahead = 4 if naming_open_points > 1 else len(first)
+    wishes: list[Slide | Part] = [*first[:1], "method", *first[1:2], "overview", "closing", *first[2:ahead], "open"]
+    wishes += [*first[max(ahead, 2) :], "recap", "timeline", "open_apart", *later]
 
     @cache
     def deck(granted: int) -> list[Slide]:
@@ -77,6 +80,7 @@ def _assemble(material: Material, findings: Sequence[Slide], parts: Collection[P
         framing.method(material) if "method" in parts else None,
         surveys.timeline(material) if "timeline" in parts else None,
         *sorted(findings, key=lambda slide: order[slide.papers[0]]),
+        surveys.recap(material) if "recap" in parts else None,
         *(surveys.open_points(material, kinds, said) for kinds in open_kinds),
         framing.closing(material) if "closing" in parts else None,
     ]

@@ -1,5 +1,6 @@
 """The slides that look across the papers: what they propose, when they appeared, and what they leave open."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
@@ -13,7 +14,9 @@ from .models import Moment, Point, Slide, Table, Timeline
 _MOST_NAMED = 12  # with more papers than this, only those that have a slide are named
 _MOST_NAMES_IN_CELL = 6
 _MOST_ROWS = 4
+_FEWEST_TO_RECAP = 3
 _SHORT_QUOTE = 230  # characters
+_PROPOSAL = re.compile(r"\b(?:propose|introduce|present|develop|describe)s?\b")
 _FEWEST_YEARS, _MOST_YEARS = 3, 8
 _OPEN_TITLES: dict[tuple[ClaimKind, ...], str] = {
     ("limit",): "Limits that the authors name",
@@ -31,7 +34,14 @@ def _proposal(material: Material, papers: Sequence[str], said: Collection[str]) 
     claims = [claim for paper in papers for claim in material.claims(paper, "method", "aim", "finding")[:2]]
 
     def standing(claim: Claim) -> tuple[bool, ...]:
-        return len(claim.text) > _SHORT_QUOTE, claim.kind != "method", not claim.on_question, claim.id in said
+        proposes = claim.kind == "method" and _PROPOSAL.search(claim.text)
+        return (
+            len(claim.text) > _SHORT_QUOTE,
+            not proposes,
+            claim.kind != "method",
+            not claim.on_question,
+            claim.id in said,
+        )
 
     return min(claims, key=standing, default=None)
 
@@ -39,7 +49,7 @@ def _proposal(material: Material, papers: Sequence[str], said: Collection[str]) 
 def _names(material: Material, members: Sequence[str], named: Sequence[str]) -> str:
     names = [material.citations.name(paper) for paper in named]
     rest = len(members) - len(named)
-    return ", ".join(names) + (f" and {rest} more" if rest else "") if names else "Listed in the report"
+    return "; ".join(names) + (f" and {rest} more" if rest else "") if names else "Listed in the report"
 
 
 def overview(material: Material, featured: Collection[str], said: Collection[str]) -> Slide:
@@ -54,9 +64,8 @@ def overview(material: Material, featured: Collection[str], said: Collection[str
         rows, claims, cited = [], [], []
         for name, members in groups:
             eligible = [paper for paper in members if count <= _MOST_NAMED or paper in featured or not grouped]
-            named = [
-                paper for paper in members if paper in sorted(eligible, key=lambda p: p not in featured)[:most_names]
-            ]
+            chosen = sorted(eligible, key=lambda paper: paper not in featured)[:most_names]
+            named = [paper for paper in eligible if paper in chosen]
             row = [Point(lead=name, source=counted(len(members), "paper") if grouped else "")]
             if grouped:
                 row.append(Point(text=_names(material, members, named)))
@@ -122,6 +131,32 @@ def timeline(material: Material) -> Slide | None:
     titles = {paper: one_line(material.papers[paper].title) for paper in dated}
     slide = _first_that_fits([draft(titles), draft(material.theme_of if len(material.themes) > 1 else {})])
     return slide if compose(slide).body_fits else None
+
+
+def _place(material: Material, claim: Claim) -> Point:
+    citations = material.citations
+    place = citations.cite(claim).removeprefix(f"{citations.label(claim.paper)}, ")
+    return Point(lead=citations.name(claim.paper), source=place)
+
+
+def recap(material: Material) -> Slide | None:
+    """Every paper's main finding on one slide, if they all fit."""
+    if len(material.theme_of) > _MOST_NAMED:
+        return None
+    claims = [claim for paper in material.theme_of for claim in material.claims(paper, "finding")[:1]]
+    rows = [[_place(material, claim), material.point(claim).model_copy(update={"source": ""})] for claim in claims]
+    say = "Here is one finding from each paper. They come from separate studies and may not be comparable."
+    slide = Slide(
+        kind="recap",
+        title="The findings, side by side",
+        kicker="Recap",
+        claims=[claim.id for claim in claims],
+        papers=[claim.paper for claim in claims],
+        visual=Table(header=["Source", "Finding"], rows=rows, description="Table of one finding from each paper."),
+        source="The findings come from separate studies and may not be comparable.",
+        notes=material.notes(say, claims),
+    )
+    return slide if len(claims) >= _FEWEST_TO_RECAP and compose(slide).body_fits else None
 
 
 def _open_claims(material: Material, kinds: Sequence[ClaimKind], said: Collection[str]) -> Iterator[Claim]:

@@ -11,7 +11,7 @@ from .typesetting import plain, stacked, usable
 CELL_MARGIN_X, CELL_MARGIN_Y = 9, 4
 _PROSE_SIZES, _DATA_SIZES = (20, 18, 16, 14), (18, 16, 14, 12)
 _MOST_PADDING = 22  # what a row may gain when there is room to spare
-_SHORT_COLUMN = 170  # a column up to this wide is spared from wrapping
+_SHORT_COLUMN = 190  # a column up to this wide is spared from wrapping
 _QUANTITY = re.compile(r"[^\w]*\d[\d\W]*[a-zA-Z]?\W*")
 
 
@@ -25,7 +25,7 @@ class Grid:
 
 
 def _cells(table: Table, size: int) -> list[list[list[Paragraph]]]:
-    count = max(map(len, [table.header, *table.rows]))
+    count = max([len(table.header), *(len(row) for row in table.rows)])
     header = [[plain(name, min(size, 16), WHITE, bold=True)] for name in table.header]
     rows = [header, *([stacked(cell, size) or [plain("", size)] for cell in row] for row in table.rows)]
     rows = [row + [[plain("", size)]] * (count - len(row)) for row in rows]
@@ -56,6 +56,8 @@ def _grid(table: Table, box: Box, size: int, reserve: int) -> Grid:
     columns = [[paragraph for cell in column for paragraph in cell] for column in zip(*cells, strict=True)]
     stretch, margins = 1 / usable(1, reserve), 2 * CELL_MARGIN_X
     least = [widest_word(column) * stretch + margins + 1 for column in columns]
+    if not table.borrowed:  # prose may break a freak word; data may not break a value
+        least = [min(width, box.width / len(columns)) for width in least]
     most = [widest_line(column) * stretch + margins + 1 for column in columns]
     width = min(box.width, max(sum(most) * 1.3, 520)) if table.borrowed else box.width
     widths = _widths(least, most, width)

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 from ..checking.edits import name_authors, tidy
 from ..claims.models import Claim
-from ..text import one_line
+from ..text import one_line, stems
 from .composing import suits_title
 from .models import Slide
+from .typesetting import as_set
 
-_FEWEST_WORDS, _MOST_WORDS = 5, 22
+_FEWEST_WORDS, _SELF_EXPLAINING_WORDS, _MOST_WORDS = 4, 9, 22
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|I|[Mm]y)\b")
 _LEANS_ON_CONTEXT = re.compile(
-    r"^(?:It|Its|They|Their|Such|Both|That|Here|Then|And|But|So|As|Again|Instead)\b"
+    r"^(?:It|Its|They|Their|Such|Both|That|Here|Then|And|But|So|As|Again|Instead|If)\b"
     r"|\b(?:[Tt]his|[Tt]hese|[Tt]hose|the (?:former|latter|other|same)|above|below|aforementioned)\b"
     r"|\b(?:Fig(?:ure)?|Table|Section|Eq(?:uation)?|Appendix|Algorithm)s?\.? ?\(?\d|\[\d|[=∈≤≥]"
 )
@@ -27,14 +28,16 @@ def sentences(text: str) -> list[str]:
     return [text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True)]
 
 
-def statement(claim: Claim, authors: str) -> str | None:
-    """The whole claim as a title, if it is short and makes sense alone."""
+def statement(claim: Claim, authors: str, subject: str) -> str | None:
+    """The whole claim as a title, if it is short and makes sense alone. A very short one must name its `subject`."""
     text = one_line(claim.text) if claim.written_by == "model" else tidy(claim.text)
     if len(sentences(text)) > 1 or text.endswith(("?", ":")):
         return None
     if _FIRST_PERSON.search(text):
         text = name_authors(text, authors) or text
     if _FIRST_PERSON.search(text) or _LEANS_ON_CONTEXT.search(text):
+        return None
+    if len(text.split()) < _SELF_EXPLAINING_WORDS and len(set(stems(text)) & set(stems(subject))) < 2:
         return None
     text = text if text.endswith("et al.") else text.removesuffix(".")
     return text if _FEWEST_WORDS <= len(text.split()) <= _MOST_WORDS and suits_title(text) else None
@@ -64,7 +67,7 @@ def with_unique_titles(slides: Sequence[Slide]) -> list[Slide]:
     parts: dict[str, int] = {}
     unique = []
     for slide in slides:
-        title, base = one_line(slide.title), _PART.sub("", one_line(slide.title))
+        title, base = as_set(slide.title), _PART.sub("", as_set(slide.title))
         while title in seen:
             parts[base] = parts.get(base, 1) + 1
             title = f"{base} ({_roman(parts[base])})"

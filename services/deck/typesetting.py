@@ -8,9 +8,11 @@ from .measuring import Align, Paragraph, Run
 from .models import Point
 
 SMALL = 12  # citations and captions
-_RESERVE_STEP = 0.9
+_RESERVE_STEP = 0.85
 
-_NUMBER = re.compile(r"(?<![\w.,/‐-])[−+]?\d+(?:[.,]\d+)*(?:[–-]\d+(?:\.\d+)?)?(?: ?(?:%|°C|×)|x\b)?(?![\w‐-]|[.,]\d)")
+_UNIT = r"(?:%|°C|×|(?:[kcm]?m|[km]?g|[kMG]Wh?|ms|ppm|K)\b(?!/))"
+_NUMBER = re.compile(rf"(?<![\w.,/@^‐-])[−+]?\d+(?:[.,]\d+)*(?:[–-]\d+(?:\.\d+)?)?(?:\s?{_UNIT}|x\b)?(?![\w‐-]|[.,]\d)")
+_SPACE_BEFORE_UNIT = re.compile(rf"(?<=\d) (?={_UNIT})")
 _POINTER = re.compile(r"(?:fig(?:ure)?|table|sec(?:tion)?|eq(?:uation)?|appendix|algorithm)s?\.? ?\(?$", re.IGNORECASE)
 _NAME = re.compile(r"\w [A-Z][\w-]* $")  # "on Atari 2600"
 _CITATION_MARK = re.compile(r"\[[\d,;–\- ]{1,40}\]|\(\d{1,2}\)|\b(?:19|20)\d\d\b(?![.,]\d| ?%)")
@@ -21,10 +23,15 @@ def usable(width: float, reserve: int) -> float:
     return width * 0.99 * _RESERVE_STEP**reserve
 
 
+def as_set(text: str) -> str:
+    """Clean text, in which no line can end between a number and its unit."""
+    return _SPACE_BEFORE_UNIT.sub("\u00a0", one_line(text))
+
+
 def plain(
     text: str, size: float, colour: str | None = None, bold: bool = False, before: float = 0, align: Align | None = None
 ) -> Paragraph:
-    return Paragraph((Run(one_line(text), bold, colour),), size, before, align)
+    return Paragraph((Run(as_set(text), bold, colour),), size, before, align)
 
 
 def highlighted(text: str) -> list[Run]:
@@ -41,10 +48,13 @@ def highlighted(text: str) -> list[Run]:
 
 
 def _wording(point: Point) -> list[Run]:
-    text = one_line(point.text)
+    text = as_set(point.text)
     if point.quoted:
         text = f"“{text}”"
-    return highlighted(text) if point.claim else [Run(text)]
+    if point.claim:
+        return highlighted(text)
+    before, stressed, after = text.partition(one_line(point.stress)) if one_line(point.stress) else (text, "", "")
+    return [Run(before), Run(stressed, True, ACCENT), Run(after)]
 
 
 def stacked(point: Point, size: float, before: float = 0, lead_size: float | None = None) -> list[Paragraph]:
@@ -61,6 +71,6 @@ def stacked(point: Point, size: float, before: float = 0, lead_size: float | Non
 
 def inline(point: Point, size: float, before: float = 0) -> Paragraph:
     """All on one line, for lists."""
-    lead = [Run(f"{one_line(point.lead)} ", True, ACCENT)] if point.lead else []
+    lead = [Run(f"{one_line(point.lead)}: ", True, ACCENT)] if point.lead else []
     source = [Run(f" ({one_line(point.source)})", colour=MUTED)] if point.source else []
     return Paragraph((*lead, *_wording(point), *source), size, before)

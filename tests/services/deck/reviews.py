@@ -103,3 +103,36 @@ def draw_figure(folder, size=(900, 600)):
     pen.line([(0, size[1]), (size[0] // 2, size[1] // 4), (size[0], size[1] // 2)], fill="navy", width=5)
     (folder / FIGURE).parent.mkdir(parents=True, exist_ok=True)
     image.save(folder / FIGURE)
+
+
+def awkward():
+    """Everything that a record or a quote can do to a slide."""
+    papers = [
+        paper(0, title="A very long title about roofs " * 20, authors=[f"Ada {family(n)}" for n in range(50)]),
+        paper(1, title="Θερμοκρασία στέγης <b>&amp; σκιά</b>", authors=[], year=None),
+        paper(2, title="Roofs\x00 at 70 degrees\x0b and\x1b beyond\uffff", read_from="abstract"),
+        paper(3, title="Summer roofs", authors=["Ada " + "Longname" * 12]),
+        paper(4, title="Summer roofs", authors=["Ada " + "Longname" * 12], year=2018),
+        paper(5, title="The grammar of sea shanties", off_topic=True),
+    ]
+    wordy = "Over the whole of the summer, and on each of the roofs that we were able to reach, " * 2
+    claims = [
+        claim(0, 1, "finding", "The roof stayed cool in every one of the hours that were measured. " * 60),
+        claim(0, 2, "finding", f"{wordy}the surface stayed 4.5 °C cooler."),
+        claim(1, 1, "finding", "Η θερμοκρασία μειώθηκε κατά 3,5 °C (α < 0,05 & β > 1)."),
+        claim(2, 1, "finding", f"{wordy}the heat\x07 fell\x00 by 12%.", page=None),
+        claim(3, 1, "method", f"{wordy}we logged the heat at https://example.org/{'x' * 150}."),
+        claim(4, 1, "future_work", f"{wordy}much was left to do.", page=None),
+        claim(5, 1, "finding", "Shanties repeat their verbs."),
+    ]
+    question = Understanding(
+        question="How\x01 do roofs, " + "and more roofs, " * 40 + "cool?", topic="roofs", keywords=[]
+    )
+    themes = [Theme(name="A name that goes on " * 12, papers=["p0", "p1"]), Theme(name="Σκιά", papers=["p2", "p3"])]
+    return review(papers=papers, claims=claims, themes=themes, understanding=question, sample=True)
+
+
+def chinese():
+    text = "绿色屋顶使夏季午后的表面温度降低了 4.5 °C，但只有在每周浇水两次的情况下才是如此。" * 2
+    papers = [paper(2, title="绿色屋顶的降温效果", authors=["测试甲"])]
+    return review(1, papers=papers, claims=[claim(2, 1, "finding", text)], themes=[])
