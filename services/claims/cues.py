@@ -40,7 +40,7 @@ PROPOSES = cue(
     rf"(?:{_WE}|\b(?:{_THIS_PAPER}|the {_PAPER}) (?:also )?){_MAKE}(?! (?:the "
     r"|our |\w+al )?(?:results|evidence|findings))"
     rf"|(?<!which )(?<!that ){_PASSIVE}(?:proposed|developed|introduced|devised)\b"
-    r"|\bwe\b.{1, 120} and (?:propose|introduce)\b"
+    r"|\bwe\b.{1,120} and (?:propose|introduce)\b"
     r"|\bour (?:main |key |primary )?contributions? (?:is|are)\b"
 )
 _USE = (

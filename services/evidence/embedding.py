@@ -82,7 +82,7 @@ def embed(model: EmbeddingModel, texts: Sequence[str]) -> Vectors:
 def _load(model: EmbeddingModel) -> "TextEmbedding":
     prepare(model)
     name = _describe(model.name).model
-    import onnxruntime
+    import onnxruntime  # type: ignore[import-untyped]
     from fastembed import TextEmbedding
 
     onnxruntime.disable_telemetry_events()

@@ -33,7 +33,7 @@ def drawn(*sections, **options):
 def test_each_kind_is_drawn_with_its_page(model):
     claims = extract_claims(gather(BEES, model)).claims
     assert sorted((claim.kind, claim.page, claim.text[:28]) for claim in claims) == [
-        ("aim", 1, "Little is known about how fo"),
+        ("aim", 1, "Little is known about how la"),
         ("finding", 1, "Colonies beside strips raise"),
         ("finding", 3, "Honey stores in October were"),
         ("finding", 3, "Winter survival improved on "),
