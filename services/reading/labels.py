@@ -16,8 +16,8 @@ _SECTION_NUMBER = re.compile(
 
 ABSTRACT = re.compile(r"(?i:a ?b ?s ?t ?r ?a ?c ?t|s ?u ?m ?m ?a ?r ?y)(?:\s*[.:—–-]+\s*|$| (?=[A-Z]))")
 REFERENCES = re.compile(
-    r"(?i)((list of|supplementary|additional) )?(r ?e ?f ?e ?r ?e ?n ?c ?e ?s?( and notes?| list| cited)?|bibliography"
-    r"|literature( cited)?|works cited|notes and references)[.:]?"
+    r"(?i)((list of|supplementary|additional) )?(r ?e ?f ?e ?r ?e ?n ?c ?e ?s?( and notes?| list| cited)?"
+    r"|bibliography|literature( cited)?|works cited|notes and references)[.:]?"
 )
 FRONT_MATTER = re.compile(
     r"(?=[A-Z])(?i:(key ?words?( and phrases)?|index terms|ccs concepts|\w+ reference format|additional key words and phrases"

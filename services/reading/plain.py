@@ -136,10 +136,10 @@ def _blocks(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
         ended = not block or block[-1].endswith((".", "?", "!"))
         level = _heading_level(line, marked, ended)
         item = _ITEM.match(line) if ended or not line[:1].isdigit() or len(block) == 1 else None
-        if block and (not line or level or item or unwrapped or _FACT.match(_clean(line[:40]))):
-            if not (line.startswith("|") and block[0].startswith("|")):
-                yield 0, block
-                block = []
+        in_table = line.startswith("|") and block and block[0].startswith("|")
+        if block and not in_table and (not line or level or item or unwrapped or _FACT.match(_clean(line[:40]))):
+            yield 0, block
+            block = []
         if level:
             yield level, [line.strip("# ")]
         elif line:

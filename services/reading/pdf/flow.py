@@ -16,7 +16,7 @@ from .shapes import Block, Body, Line, Role
 LONGEST_ABSTRACT = 3_500  # characters
 
 _ITEM = re.compile(r"[•▪●◦∙] ?|[-–] (?=[A-Za-z])|(\(?\d{1,2}[.)]|\([a-z]\)|\([ivx]+\)) (?=[A-Z])")
-_BULLET = re.compile(r"^[•▪●◦∙] ?")
+_BULLET = re.compile(r"^(?:[•▪●◦∙] ?|[-–] (?=[A-Z][a-z]))")
 _ABSTRACT_PART = re.compile(
     r"(?i)background|introduction|context|objective|aim|purpose|method|material|design|setting|participant|result"
     r"|(main|principal) |finding|conclusion|interpretation"
@@ -199,8 +199,9 @@ class Flow:
 
     def _lines(self, lines: list[Line], block: Block, left: float, right: float) -> None:
         for index, line in enumerate(lines):
-            inside = self._draft and self._draft.block is block and self._draft.full and block.prose
-            if not (inside and line.box.left < left + 3 * line.size) and is_formula(line, left):
+            awaited = self._draft and self._draft.full and not is_finished(self._draft.parts[-1])
+            flush = line.box.left < left + (3 if block.prose else 0.5) * line.size and line.widest_gap < 1.5
+            if not (flush and (awaited or block.prose)) and is_formula(line, left):  # statistics are prose
                 if len(line.text) > 6 and not (self._draft and self._draft.full and not has_relation(line)):
                     self._close()
                 continue
@@ -217,11 +218,11 @@ class Flow:
                     deeper = self._under_bold and not line.pieces[0].font.bold
                     self._open(words, level or (1 if BACK_MATTER.match(words) else max(self._level, 0) + 1 + deeper))
                     self._size, line = block.size, found[1]
-            self._add(line, block, line.box.right > right - 0.1 * (right - left))
+            self._add(line, block, line.box.right > right - 0.15 * (right - left))
 
     def _starts_paragraph(self, line: Line, following: Line | None, block: Block, left: float) -> bool:
         draft = self._draft
-        if draft is None or _BULLET.match(line.text):
+        if draft is None or (_BULLET.match(line.text) and line.text[0] not in "-–"):
             return True
         finished = is_finished(draft.parts[-1])
         if FRONT_MATTER.match(line.text) and line.pieces[0].font != draft.line.font:
@@ -271,6 +272,6 @@ class Flow:
     def _close(self) -> None:
         if self._draft:
             text = self._draft.paragraph.text = "".join(self._draft.parts)
-            if len(re.findall(r"[^\W\d_]{2,}", text)) < 3 - text.endswith(".") and len(text) < 40:
+            if len(re.findall(r"[^\W\d_]{2,}", text)) < 3 - text.endswith("."):
                 self.sections[-1].paragraphs.pop()  # a scrap of a formula or a drawing
         self._draft = None

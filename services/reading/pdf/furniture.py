@@ -58,9 +58,24 @@ def set_furniture_aside(pages: list[Page]) -> None:
                 _PAGE_NUMBER.fullmatch(line.text) and line.box.y > 0.9 * page.height and _stands_apart(line, page)
             ):
                 page.furniture.append(line)
+        page.furniture = _detached(page.furniture, page)
         aside = set(page.furniture)
         page.lines = [line for line in page.lines if line not in aside]
     _drop_ornaments(pages)
+
+
+def _detached(lines: list[Line], page: Page) -> list[Line]:
+    """A line of the text may happen to recur too, but it lies close to the rest of its paragraph."""
+    aside = set(lines)
+    text = [line for line in page.lines if line not in aside and len(line.text) > 20]
+    for line in sorted(lines, key=lambda line: abs(line.box.y - page.height / 2)):
+        close = (other for other in text if 2 < abs(other.baseline - line.baseline) < 1.5 * line.size)
+        if any(
+            other.size == line.size and other.box.shared_width(line.box) > 0.6 * line.box.width > 30 for other in close
+        ):
+            aside.remove(line)
+            text.append(line)
+    return [line for line in lines if line in aside]
 
 
 def _drop_ornaments(pages: list[Page]) -> None:

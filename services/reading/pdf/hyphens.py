@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _HEAD = re.compile(r"[^\W\d_]+")
@@ -11,7 +12,8 @@ _HYPHENATED_HEADS = frozenset(["self", "well", "non", "cross", "half", "quasi", 
 _HYPHENATED_TAILS = frozenset(["based", "driven", "specific", "related", "dependent", "free", "aware", "wise", "scale"])
 _ENDINGS = frozenset(["ing", "ed", "er", "ers", "est", "ly", "ness", "ment", "ments", "able", "less", "ity", "ally"])
 _PREFIXES = frozenset(
-    "in on be to for an as at or the per pro con com dis pre re de sub out over under with inter there where how".split()  # noqa: SIM905
+    """in on be to for an as at or the per pro con com dis pre re de sub out over under with inter there where
+    how""".split()  # noqa: SIM905
 )
 
 
@@ -27,8 +29,7 @@ class Spelling:
                 parts = token.split("-")
                 self.words.update(parts)
                 if len(parts) > 1:
-                    self.pairs.update(zip(parts, parts[1:], strict=False))
-        self.heads = {head for head, _ in self.pairs}
+                    self.pairs.update(pairwise(parts))
 
     def seam(self, before: str, after: str) -> tuple[int, str]:
         """How many characters to cut from the end of `before`, and what to put between it and `after`."""
@@ -53,7 +54,13 @@ class Spelling:
             return False
         if first in _HYPHENATED_HEADS or second in _HYPHENATED_TAILS or len(first) == 1:
             return True
-        return min(len(first), len(second)) > 2 and bool(self.words[first] and self.words[second])
+        if min(len(first), len(second)) < 3 or not self.words[first] or self._knows(first + second):
+            return False
+        return bool(self.words[second]) or (len(second) > 5 and self._knows(second))
+
+    def _knows(self, word: str) -> bool:
+        """In this form or with another ending."""
+        return any(self.words[form] for form in (word + "s", word + "ed", word[:-1], word[:-2]))
 
     def joined(self, lines: Iterable[str]) -> str:
         parts: list[str] = []

@@ -67,10 +67,16 @@ def _continues(group: list[Line], line: Line, body: Body) -> bool:
         return True
     if not 0.5 * line.size < step <= reach or abs(line.size - last.size) > 0.06 * line.size:
         return len(group) == 1 and _is_bare_label(last) and 0 < step < 2.2 * last.size and len(line.text) > 10
-    if label_of(group[0].text):
-        return True
     closed = last.text.endswith((".", ":", "?", "]", ")"))
-    if label_of(line.text) and line.pieces[0].font.bold and not last.bold:
+    label, caption = label_of(line.text), label_of(group[0].text)
+    if label and label.mark and label.rest and (closed or last.bold):
+        return False
+    if caption:  # in a manuscript, only an indent sets the next paragraph off
+        indented = line.box.left > last.box.left + line.size and line.box.right > last.box.right + line.size
+        return not (closed and indented and body.has_size(line.size))
+    if closed and line.italic and not last.italic and line.box.width < 0.7 * body.width and line.text[-1].isalpha():
+        return False
+    if label and line.pieces[0].font.bold and not last.bold:
         return False
     if (line.bold or line.italic) and _NUMBERED.match(line.text):
         return False

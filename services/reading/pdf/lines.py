@@ -14,7 +14,7 @@ _TYPEWRITER = re.compile(r"(?i)sftt|cmtt|xtt|mono|monl|courier|consol")
 
 
 def lines_of(pieces: list[Piece]) -> list[Line]:
-    runs = _split_at_gutters(_mended(_in_file_order(pieces)))
+    runs = _split_at_gutters(_mended(_with_loose_lines(_in_file_order(pieces))))
     return [line_of(run) for run in runs]
 
 
@@ -103,6 +103,20 @@ def _with_drop_caps(runs: list[list[Piece]]) -> list[list[Piece]]:
     return [run for run in runs if run]
 
 
+def _with_loose_lines(runs: list[list[Piece]]) -> list[list[Piece]]:
+    """In a narrow justified column, a line's spaces can be wider than a gutter. It still ends where its neighbours do."""
+    rows = [list(row) for _, row in groupby(runs, lambda run: round(run[0].baseline))]
+    result: list[list[Piece]] = []
+    for index, row in enumerate(rows):
+        whole = [piece for run in row for piece in run]
+        gaps = [after[0].left - before[-1].right for before, after in pairwise(row)]
+        neighbours = [near[0] for near in rows[max(index - 2, 0) : index + 3] if len(near) == 1 and len(near[0]) > 3]
+        flush = any(abs(n[-1].right - whole[-1].right) < 1 and abs(n[0].left - whole[0].left) < 20 for n in neighbours)
+        stretched = len(gaps) > 1 and all(len(run) < 3 for run in row) and 0 < max(gaps) < 1.2 * min(gaps)
+        result += [whole] if flush and stretched else row
+    return result
+
+
 def _mended(runs: list[list[Piece]]) -> list[list[Piece]]:
     """Join the parts of a line that the file holds apart, such as a heading and its number."""
     rows: dict[int, list[list[Piece]]] = defaultdict(list)
@@ -115,7 +129,8 @@ def _mended(runs: list[list[Piece]]) -> list[list[Piece]]:
             gap = (run[0].left - kept[-1].right) / run[0].size
             label = len(kept) == 1 and re.fullmatch(r"\[?(\d{1,3}(\.\d+)*|[A-Z]|[IVX]+)[.)\]]?|[•▪●]", kept[0].text)
             alike = abs(run[0].size - kept[-1].size) < 1.5 and run[0].embedded == kept[0].embedded
-            if alike and (-0.3 < gap < 0.7 or (label and 0 < gap < 3.2 and run[0].text[0].isalpha())):
+            space = 0.4 if min(len(kept), len(run)) > 3 else 0.7  # two long parts may be captions side by side
+            if alike and (-0.3 < gap < space or (label and 0 < gap < 3.2 and run[0].text[0].isalpha())):
                 kept += run
                 run.clear()
             else:

@@ -18,14 +18,16 @@ def rows_of(lines: list[Line]) -> list[list[str]]:
         bands[-1] += _cells(line)
     edges = _column_edges(bands)
     rows: list[list[str]] = []
-    for band in bands:
+    for index, band in enumerate(bands):
         row = [""] * (len(edges) + 1)
         for cell in sorted(band, key=lambda cell: cell.box.left):
             column = bisect(edges, min(cell.box.x, cell.box.left + 3 * cell.size))
             row[column] = f"{row[column]} {cell.text}".strip()
         filled = [cell for cell in row if cell]
-        if rows and len(filled) < len(row) and filled and all(cell[0].islower() or cell[0] == "(" for cell in filled):
-            rows[-1] = [f"{above} {cell}".strip() for above, cell in zip(rows[-1], row, strict=True)]  # wrapped cells
+        wrapped = len(filled) < len(row) / 2 + 0.5 and all(cell[0].islower() or cell[0] == "(" for cell in filled)
+        centred = bool(rows) and band[0].baseline - bands[index - 1][0].baseline < 0.85 * band[0].size
+        if rows and (wrapped or (centred and not any(a and b for a, b in zip(rows[-1], row, strict=True)))):
+            rows[-1] = [f"{above} {cell}".strip() for above, cell in zip(rows[-1], row, strict=True)]
         else:
             rows.append(row)
     used = [index for index in range(len(edges) + 1) if any(row[index] for row in rows)]

@@ -10,8 +10,10 @@ from reportlab.platypus import (
     FrameBreak,
     KeepTogether,
     NextPageTemplate,
+    PageBreak,
     PageTemplate,
     Paragraph,
+    SimpleDocTemplate,
     Spacer,
     Table,
 )
@@ -30,6 +32,9 @@ REFERENCES = [
     f"several farms. Invented Notes 4, 1-9. doi:10.5555/other.{year}"
     for letter, year in zip("CDEF", range(2001, 2005), strict=True)
 ]
+STATISTICS = (
+    "The odds rose in all the years that we studied (" + "OR = 1.25, 95% CI 1.10–1.42, p = 0.003; " * 5 + "n = 9)."
+)
 _PLACES = ["northern", "southern", "eastern", "western", "upland", "lowland", "coastal"]
 _CROPS = ["barley", "wheat", "clover", "potato", "mustard"]
 
@@ -56,7 +61,9 @@ def chart(width):
     return drawing
 
 
-def write_paper(path, columns=2, numbers=("1", "2", "2.1", "3", "4"), abstract="heading", references="numbered", **more):
+def write_paper(
+    path, columns=2, numbers=("1", "2", "2.1", "3", "4"), abstract="heading", references="numbered", **more
+):
     """`abstract` is "heading", "run-in" or "bare"; `references` is "numbered", "hanging" or "unheaded"."""
     leading = more.pop("leading", 12)
     line_numbers = more.pop("line_numbers", False)
@@ -129,4 +136,23 @@ def write_note(path, *paragraphs):
     ]
     template = PageTemplate("only", [Frame(50, 50, WIDTH - 100, HEIGHT - 100)])
     BaseDocTemplate(str(path), pagesize=A4, pageTemplates=[template]).build(story)
+    return path
+
+
+def write_manuscript(path):
+    """As from a word processor: one size, double-spaced, ragged, with no space between paragraphs."""
+    plain = ParagraphStyle("plain", fontName="Times-Roman", fontSize=12, leading=27.6)
+    body = ParagraphStyle("body", plain, firstLineIndent=36)
+    bold, italic = (ParagraphStyle(face, plain, fontName=f"Times-{face}") for face in ("Bold", "Italic"))
+    story = [Paragraph(TITLE, bold), Paragraph("Ann B. Roe, Bo Lee", plain), Paragraph("Invented University", plain)]
+    story += [PageBreak(), Paragraph("Abstract", bold), Paragraph(ABSTRACT, plain)]
+    for index, heading in enumerate(HEADINGS):
+        story.append(Paragraph(heading, italic if index == 2 else bold))
+        story += [Paragraph(text, body) for text in PARAGRAPHS[index * 3 : index * 3 + 3]]
+    grid = [("GRID", (0, 0), (-1, -1), 0.5, "black"), ("FONT", (0, 0), (-1, -1), "Times-Roman", 12)]
+    story += [Paragraph(STATISTICS, body), PageBreak(), Paragraph("Table 1. The catch", plain)]
+    story += [Table(ROWS, colWidths=140, rowHeights=27.6, style=grid), Paragraph("References", bold)]
+    story += [Paragraph(text, plain) for text in REFERENCES]
+    story += [PageBreak(), *(Paragraph(f"Figure {number}. {CAPTION}", plain) for number in (1, 2))]
+    SimpleDocTemplate(str(path)).build(story)
     return path

@@ -8,7 +8,9 @@ DOCUMENT = Document(
     sections=[
         Section(heading="Abstract", paragraphs=[Paragraph(text="Hedges <b>help</b>.", page=1)]),
         Section(heading="", paragraphs=[Paragraph(text="Fields are bare.", page=1)]),
-        Section(heading="Habits", level=2, paragraphs=[Paragraph(text=TEXT, page=1, page_breaks=[TEXT.index("under")])]),
+        Section(
+            heading="Habits", level=2, paragraphs=[Paragraph(text=TEXT, page=1, page_breaks=[TEXT.index("under")])]
+        ),
     ],
     tables=[Table(label="Table 1", caption="Table 1. Catch", rows=[["a|b", "c"], ["1"]])],
     page_texts=["", ""],

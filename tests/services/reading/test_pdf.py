@@ -65,7 +65,9 @@ def test_every_part_of_a_paragraph_is_given_its_page(read):
         assert mark.group() in document.page_texts[paragraph.page_at(mark.start()) - 1].split()
     for paragraph in {id(paragraph): paragraph for paragraph, _ in marks}.values():
         for offset in paragraph.page_breaks:
-            assert squeezed(paragraph.text[offset:])[:15] in squeezed(document.page_texts[paragraph.page_at(offset) - 1])
+            assert squeezed(paragraph.text[offset:])[:15] in squeezed(
+                document.page_texts[paragraph.page_at(offset) - 1]
+            )
 
 
 def assert_is_the_chart(path):
@@ -82,6 +84,15 @@ def test_the_figure_is_cropped_with_its_labels_and_without_its_caption(read):
     (figure,) = document.figures
     assert (figure.label, figure.caption) == ("Figure 1", f"Fig. 1. {papers.CAPTION}")
     assert_is_the_chart(folder / figure.image)
+
+
+def test_a_manuscript_in_one_size_of_type(tmp_path):
+    document = read_paper(papers.write_manuscript(tmp_path / "a.pdf"))
+    assert (document.title, document.authors) == (papers.TITLE, ["Ann B. Roe", "Bo Lee"])
+    assert [section.heading for section in document.sections] == ["Abstract", *papers.HEADINGS]
+    assert texts(document) == [papers.ABSTRACT, *papers.PARAGRAPHS[:15], papers.STATISTICS]
+    assert (document.tables[0].rows, document.references) == (papers.ROWS, papers.REFERENCES)
+    assert [figure.label for figure in document.figures] == ["Figure 1", "Figure 2"]
 
 
 def test_an_appendix_after_the_references_is_text(tmp_path):
@@ -111,7 +122,9 @@ def test_pages_that_are_turned_and_placed_on_other_pages(tmp_path, degrees):
 def test_columns_written_line_by_line_across_the_page(tmp_path):
     canvas = Canvas(str(tmp_path / "rows.pdf"))
     canvas.setFont("Courier", 9)
-    left, right = ([f"the {side} side of row {row} runs on and on to" for row in range(10, 30)] for side in ("west", "east"))
+    left, right = (
+        [f"the {side} side of row {row} runs on and on to" for row in range(10, 30)] for side in ("west", "east")
+    )
     for row, pair in enumerate(zip(left, right, strict=True)):
         canvas.drawString(50, 700 - 11 * row, pair[0])
         canvas.drawString(50 + 5.4 * len(pair[0]) + 13, 700 - 11 * row, pair[1])

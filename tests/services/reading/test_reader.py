@@ -127,7 +127,9 @@ def test_markdown_in_any_usual_encoding(encoding):
 
 
 def test_plain_text_has_headings_without_marks():
-    document = read_plain(b"Beetles\n\nAbstract: Hedges help.\n\n1. Field work\nWe set\ntraps.\n\nResults\n\nIt rose.\n")
+    document = read_plain(
+        b"Beetles\n\nAbstract: Hedges help.\n\n1. Field work\nWe set\ntraps.\n\nResults\n\nIt rose.\n"
+    )
     assert document.title == "Beetles"
     found = [(section.heading, section.paragraphs[0].text) for section in document.sections]
     assert found == [("Abstract", "Hedges help."), ("Field work", "We set traps."), ("Results", "It rose.")]
