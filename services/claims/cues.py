@@ -134,6 +134,7 @@ EMPTY_LIMIT = cue(
     r"\b(?:has|have|had|are|were|with|to) (?:\w+ ){0,3}(?:limitations"
     r"|weaknesses|shortcomings|caveats)(?: (?:to|of|in) \w+ \w+)?"
     r"(?: that .{0,40})?\.$|^(?:several|some|a few|a number of) (?:\w+ )?limitations|\bstrengths?\b"
+    r"|\bonly (?:requires|needs)\b|\b(?:requires|needs) only\b"
     r"|\b(?:this|these|their|study) limitations?\b|\blimitations (?:\w+ ){0,4}remain\."
     r"|\b(?:overcom|address|avoid|mitigat|alleviat|despite|eliminat|remov|solv"
     r"|tackl)\w* (?:\w+ ){0,3}(?:limitation|drawback|shortcoming|weakness|disadvantage)"

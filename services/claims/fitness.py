@@ -14,7 +14,7 @@ _LEAST_SHARE_OF_WORDS = 0.55
 
 _WHOLE = re.compile(r"""(?:[A-Z“"‘]|\d+%? [a-z]|[a-z]{1,3}[A-Z\d-]|[α-ω]).*[.!][”"’)]?(?: ?\[[\d,–\- ]+\]|[\d,–-]+)?""")
 _STATISTIC = re.compile(r"\b(?:[pPnNrRtdF]|[A-Z]{2,3}|[IR][2²]|χ[2²]) ?[=<>≤≥] ?[-−]?[\d.]|[<>≤≥=] ?\d")
-_FORMULA_SIGN = re.compile(r"[=∈∑∏∫∇∂←→⊂⊆∀∃√{}|^_\\ˆ˜∗θπφψλσρτγϵεξη\U0001d400-\U0001d7ff]|(?<= )[b-z](?=[ ,.)])")
+_FORMULA_SIGN = re.compile(r"[=∈∑∏∫∇∂←→⊂⊆∀∃√{}|^_\\ˆ˜∗θπφψλσρτγϵεξη\U0001d400-\U0001d7ff]|(?<=\D )[b-z](?=[ ,.)])")
 _ASIDE = re.compile(r"\([^()]*\)")
 _PLAIN_WORD = re.compile(r"[^\W\d_]{2}|^a$")
 _DEBRIS = cue(
@@ -70,7 +70,7 @@ _POINTS_BACK = cue(
 _THIS_METHOD = cue(rf"{_LEAD_IN}this (?:method|approach|algorithm|architecture|model|framework|system|technique)\b")
 _LEANS_BACK = cue(
     r"\b(?:this|these|those|such)\b(?! (?:as|that|of|with|who|in|an?|paper|work|study|article|research|trial|review)\b)"
-    r"|^(?!despite|due to)(?:\S+ ){1,4}(?:their|its)\b|\b(?:rows?|columns?|curves?|plots?|respectively|again)\b"
+    r"|^(?!despite|due to)(?:\S+ ){1,4}(?:their|its)\b|\b(?:rows?|columns?|curves?|plots?|respectively|again|(?<!but )also)\b"
     r"|\bthe (?:effect|improvement|difference|increase|reduction|gain|change)\b(?! (?:of|in|on|between|from)\b)"
     r"|\bboth (?:\w+s|categories)\b(?! and)|\b(?:scenario|case|variant|model|group|method|experiment) (?-i:[A-D\d])\b"
 )

@@ -120,7 +120,8 @@ def test_what_is_no_statement(text):
     assert not is_statement(text)
 
 
-def test_statistics_are_not_formulas():
+def test_statistics_and_units_are_not_formulas():
+    assert is_statement("Beams 10 m long sagged within 2 h and broke within 5 h of loading.")
     assert is_statement("Pain was lower with tea than with water (n = 40, p = 0.01, OR = 0.6).")
 
 
