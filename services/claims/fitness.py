@@ -70,7 +70,8 @@ _POINTS_BACK = cue(
 _THIS_METHOD = cue(rf"{_LEAD_IN}this (?:method|approach|algorithm|architecture|model|framework|system|technique)\b")
 _LEANS_BACK = cue(
     r"\b(?:this|these|those|such)\b(?! (?:as|that|of|with|who|in|an?|paper|work|study|article|research|trial|review)\b)"
-    r"|^(?!despite|due to)(?:\S+ ){1,4}(?:their|its)\b|\b(?:rows?|columns?|curves?|plots?|respectively|again|(?<!but )also)\b"
+    r"|^(?!despite|due to)(?:\S+ ){1,4}(?:their|its)\b"
+    r"|\b(?:rows?|columns?|curves?|plots?|respectively|again|(?<!but )also)\b"
     r"|\bthe (?:effect|improvement|difference|increase|reduction|gain|change)\b(?! (?:of|in|on|between|from)\b)"
     r"|\bboth (?:\w+s|categories)\b(?! and)|\b(?:scenario|case|variant|model|group|method|experiment) (?-i:[A-D\d])\b"
 )
