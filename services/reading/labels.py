@@ -20,7 +20,8 @@ REFERENCES = re.compile(
     r"|bibliography|literature( cited)?|works cited|notes and references)[.:]?"
 )
 FRONT_MATTER = re.compile(
-    r"(?=[A-Z])(?i:(key ?words?( and phrases)?|index terms|ccs concepts|\w+ reference format|additional key words and phrases"
+    r"(?=[A-Z])(?i:(key ?words?( and phrases)?|index terms|ccs concepts|\w+ reference format"
+    r"|additional key words and phrases"
     r"|categories and subject descriptors|general terms|article (info|history)|a r t i c l e.{0,12}|citation|copyright"
     r"|(academic )?editors?|received|accepted|published|jel (codes?|classifications?)|correspond\w+( author| to)?"
     r"|e-?mails?( address(es)?)?|publisher.s note|open access|(table of )?contents"

@@ -19,7 +19,7 @@ from .hyphens import Spelling
 from .layout import blocks_of, body_of, in_reading_order
 from .lines import lines_of
 from .references import entries_of
-from .roles import assign_roles, mark_uncaptioned_tables
+from .roles import assign_roles, drop_false_captions, mark_uncaptioned_tables
 from .shapes import Block, Body, Page, Role
 from .tables import joined_over_pages
 
@@ -52,6 +52,7 @@ def read_pdf(data: bytes, figure_dir: Path | None) -> Document:
         for page in pages:
             page.blocks = blocks_of(page, body)
             assign_roles(page.blocks, body)
+        drop_false_captions([block for page in pages for block in page.blocks], body)
         title = front.find_title(pages, body, _stated_title(pdf))
         for page in pages:
             floats = floats_of(page, body, spelling, title)

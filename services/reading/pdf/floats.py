@@ -64,7 +64,8 @@ class _Space:
         """A running head's rule or logo."""
         if _is_rule(box) and box.width > 0.5 * self.page.width and box.y < self.area.top + 10:
             return not any(b.role is Role.CAPTION and 0 < b.box.top - box.y < 8 for b in self.page.blocks)
-        return box.y < self.area.top or box.y > self.area.bottom
+        behind_head = box.height < 50 and any(box.holds_centre_of(line.box) for line in self.page.furniture)
+        return behind_head or box.y < self.area.top or box.y > self.area.bottom
 
     def _loose(self) -> list[Block]:
         return [block for block in self.page.blocks if block.role in (Role.TEXT, Role.HEADING)]
@@ -228,9 +229,9 @@ class _Space:
         ]
         if not shapes or around(shapes).height < SMALLEST_FIGURE:
             return None
-        solid = [box for box in shapes if not _is_rule(box)]
+        solid = [box for box in shapes if box.height > 3.5]
         reach = around(solid or shapes).grown(self.body.size)  # a rule further off is a formula's or a footnote's
-        region = around(box for box in shapes if not _is_rule(box) or box.shared_height(reach) > -1)
+        region = around(box for box in shapes if box.shared_height(reach) > -1)
         blocks = [block for block in self._loose() if room.holds_centre_of(block.box)]
         inside: list[Block] = []
         for block in sorted(blocks, key=lambda block: -block.box.shared_height(region)):

@@ -40,12 +40,13 @@ def find_title(pages: list[Page], body: Body, stated: str) -> Block | None:
         and (block.size > 1.08 * body.size or block.lines[0].bold or block.text.isupper())
     ]
     named = [block for block in candidates if len(stated) > 15 and squeezed(block.text) == squeezed(stated)]
-    heads = squeezed(" ".join(line.text for other in pages[1:3] for line in other.furniture))
+    heads = [line.text for other in pages[:3] for line in other.furniture]
+    issues = squeezed(" ".join(head for head in heads if re.search(_YEAR, head)))
 
     def weight(block: Block) -> tuple[float, float]:
-        count = len(block.text.split())
-        masthead = count < 3 or (count < 7 and (squeezed(block.text) in heads or "journal" in block.text.lower()))
-        return block.size * (0.45 if count < 3 else 0.7 if masthead else 1), -block.box.top
+        """A journal's name may be set larger than the title."""
+        masthead = squeezed(block.text) in issues or re.search(r"(?i)\b(journal|transactions) o[fn]\b", block.text)
+        return block.size * (0.45 if len(block.text.split()) < 3 else 0.6 if masthead else 1), -block.box.top
 
     return max(named or candidates, key=weight, default=None)
 

@@ -98,10 +98,11 @@ def _gist(line: Line, page: Page) -> str:
 
 
 def _outermost(page: Page) -> list[Line]:
-    top, bottom = MARGIN * page.height, (1 - MARGIN) * page.height
-    return [line for line in page.lines if not top < line.box.y < bottom and not line.pieces[0].embedded][
-        :MOST_MARGIN_LINES
-    ]
+    def is_marginal(line: Line) -> bool:
+        margin = MARGIN / 3 if line.pieces[0].embedded else MARGIN  # like charts may top several pages
+        return not margin < line.box.y / page.height < 1 - margin
+
+    return list(filter(is_marginal, page.lines))[:MOST_MARGIN_LINES]
 
 
 def _stands_apart(line: Line, page: Page) -> bool:

@@ -8,6 +8,7 @@ from ..labels import label_of
 from .shapes import Block, Body, Box, Font, Line, Page
 
 MAX_COLUMN_DEPTH = 3
+MOST_RULES = 300
 OPEN_BLOCKS = 40  # how many of the latest blocks a line may continue
 
 _NUMBERED = re.compile(r"\d+(\.\d+)+\.? +[A-Z]")
@@ -39,11 +40,11 @@ def _is_wordy(line: Line) -> bool:
 
 def blocks_of(page: Page, body: Body) -> list[Block]:
     groups: list[list[Line]] = []
-    rules = [box for box in page.drawings if box.height < 3.5 and box.width > 60]
+    rules = [box for box in page.drawings if box.height < 3.5 and box.width > 60][:MOST_RULES]
     for line in sorted(page.lines, key=lambda line: (round(line.baseline), line.box.left)):
         above = [group for group in groups[-OPEN_BLOCKS:] if _lies_over(group[-1], line)]
         group = max(above, key=lambda group: (group[-1].baseline, group[-1].box.width), default=None)
-        if group and _continues(group, line, body) and not _ends_caption(group, line, rules):
+        if group and _continues(group, line, body) and not _is_ruled_off(group[-1], line, rules):
             group.append(line)
             groups.append(groups.pop(groups.index(group, max(len(groups) - OPEN_BLOCKS, 0))))
         else:
@@ -89,14 +90,10 @@ def _continues(group: list[Line], line: Line, body: Body) -> bool:
     return not (last.italic and not line.italic and _NUMBERED.match(group[0].text))
 
 
-def _ends_caption(group: list[Line], line: Line, rules: list[Box]) -> bool:
-    """A table may start right under its caption."""
-    if not label_of(group[0].text):
-        return False
-    ruled = any(
-        group[-1].baseline + 2 < r.y < line.box.y and r.shared_width(line.box) > 0.5 * line.box.width for r in rules
-    )
-    return ruled and not _is_bare_label(group[-1])
+def _is_ruled_off(last: Line, line: Line, rules: list[Box]) -> bool:
+    """A table may start right under its caption, and text right under a table. An underline lies higher."""
+    between = (rule for rule in rules if last.baseline + 0.27 * last.size < rule.y < line.box.y)
+    return any(rule.shared_width(line.box) > 0.5 * line.box.width for rule in between) and not _is_bare_label(last)
 
 
 def _is_bare_label(line: Line) -> bool:

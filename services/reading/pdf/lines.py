@@ -104,7 +104,7 @@ def _with_drop_caps(runs: list[list[Piece]]) -> list[list[Piece]]:
 
 
 def _with_loose_lines(runs: list[list[Piece]]) -> list[list[Piece]]:
-    """In a narrow justified column, a line's spaces can be wider than a gutter. It still ends where its neighbours do."""
+    """In a narrow column, a justified line's spaces can be wider than a gutter. It still ends with its neighbours."""
     rows = [list(row) for _, row in groupby(runs, lambda run: round(run[0].baseline))]
     result: list[list[Piece]] = []
     for index, row in enumerate(rows):

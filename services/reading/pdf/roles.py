@@ -1,6 +1,7 @@
 """Telling prose, headings, captions and formulas apart by how they are set."""
 
 import re
+from collections import Counter
 
 from ..labels import ABSTRACT, REFERENCES, USUAL_HEADING, label_of, without_number
 from .lines import line_of
@@ -21,6 +22,8 @@ def is_caption(block: Block, body: Body) -> bool:
     label = label_of(line.text)
     if label is None:
         return False
+    if label.mark in ("–", "-") and label.rest[:1].isdigit():
+        return False  # a range
     if label.mark or not label.rest:
         return block.text != line.text or bool(label.rest) or label.mark != "."
     set_off = line.pieces[0].font != line.pieces[-1].font or not body.has_size(line.size) or line.bold
@@ -135,6 +138,22 @@ def _join_two_column_captions(blocks: list[Block], body: Body) -> None:
             if level and block.role is Role.TEXT and block.size == caption.size and block.lines[0].widest_gap < 1:
                 blocks[index], block.role = Block(caption.lines + block.lines, caption.page, Role.CAPTION), Role.FLOAT
                 break
+
+
+def drop_false_captions(blocks: list[Block], body: Body) -> None:
+    """A column may happen to begin "Figure 3. The", but it is then set as text and unlike the paper's captions."""
+
+    def style(block: Block) -> tuple[bool, bool, str]:
+        label = label_of(block.text)
+        return body.has_size(block.size), block.lines[0].pieces[0].font == body.font, label.mark if label else ""
+
+    for initial in "FT":
+        captions = [block for block in blocks if block.role is Role.CAPTION and block.text[0] == initial]
+        styles = Counter(map(style, captions))
+        for block in captions:
+            as_text = all(style(block)[:2]) and is_prose(block, body)
+            if as_text and styles[style(block)] < max(styles.values()) and styles[style(block)] <= 2:
+                block.role, block.prose = Role.TEXT, True
 
 
 def mark_uncaptioned_tables(blocks: list[Block], body: Body) -> None:

@@ -152,6 +152,14 @@ def test_a_heading_run_into_its_paragraph(tmp_path):
     assert (section.heading, section.level, section.paragraphs[0].text) == ("Study sites", 2, papers.PARAGRAPHS[9])
 
 
+def test_text_that_begins_like_a_caption_stays_text(tmp_path):
+    text = f"Figure 2. {papers.PARAGRAPHS[8]}"
+    captions = (f"<b>Figure {number}:</b> {papers.CAPTION}" for number in (1, 2))
+    document = read_paper(papers.write_note(tmp_path / "note.pdf", papers.PARAGRAPHS[9], text, *captions))
+    assert text in texts(document)
+    assert [figure.label for figure in document.figures] == ["Figure 1", "Figure 2"]
+
+
 def test_what_a_paper_does_not_say_stays_unknown(tmp_path):
     document = read_paper(papers.write_note(tmp_path / "note.pdf", "As was shown in 1999, beetles walk. " * 9))
     assert (document.authors, document.year, document.doi, document.arxiv_id) == ([], None, None, None)

@@ -17,12 +17,14 @@ from litdeck.tests.services.reading import papers
 
 JATS = """<article><front><article-meta><article-id pub-id-type="doi">10.5555/jats</article-id>
 <title-group><article-title>Beetles in <italic>hedges</italic></article-title></title-group>
-<contrib-group><contrib contrib-type="author"><name><surname>Roe</surname><given-names>Ann</given-names></name></contrib>
+<contrib-group>
+<contrib contrib-type="author"><name><surname>Roe</surname><given-names>Ann</given-names></name></contrib>
 <contrib contrib-type="editor"><name><surname>Doe</surname></name></contrib></contrib-group>
 <pub-date><year>2020</year></pub-date><abstract><p>Hedges help.</p></abstract></article-meta></front>
 <body><sec><title>1. Results</title><p>Beetles thrive<sup><xref ref-type="bibr">1</xref></sup> at 10<sup>3</sup> per
 m<sup>2</sup>&nbsp;here.<fig><label>Fig. 1</label><caption><p>A beetle.</p></caption></fig></p>
-<sec><title>Catch</title><p>It rose.</p><table-wrap><label>Table 1</label><table><tr><td rowspan="2">a</td><td>1</td></tr>
+<sec><title>Catch</title><p>It rose.</p><table-wrap><label>Table 1</label>
+<table><tr><td rowspan="2">a</td><td>1</td></tr>
 <tr><td>2</td></tr></table></table-wrap></sec></sec></body>
 <back><ref-list><ref><mixed-citation>Writer C. Stones. 1999.</mixed-citation></ref></ref-list></back></article>"""
 
@@ -135,7 +137,7 @@ def test_plain_text_has_headings_without_marks():
     assert found == [("Abstract", "Hedges help."), ("Field work", "We set traps."), ("Results", "It rose.")]
 
 
-@given(st.lists(st.sampled_from(MARKDOWN.splitlines() + ["---", "===", "```", "> ", "- ", "#", "|"]) | st.text()))
+@given(st.lists(st.sampled_from([*MARKDOWN.splitlines(), "---", "===", "```", "> ", "- ", "#", "|"]) | st.text()))
 def test_any_text_is_read_or_refused(lines):
     with contextlib.suppress(UnreadablePaper):
         document = read_plain("\n".join(lines).encode())
