@@ -60,7 +60,10 @@ def _flow(flow: Flow, box: Box, size: int) -> list[Piece]:
 
 def _entries(moment: Moment, size: int) -> list[list[Paragraph]]:
     return [
-        [plain(entry.lead, size, DEEP, True), *([plain(entry.text, max(size - 2, 12), INK)] if entry.text else [])]
+        [
+            plain(entry.lead, min(size, 16), DEEP, True),
+            *([plain(entry.text, max(size - 2, 12), INK)] if entry.text else []),
+        ]
         for entry in moment.entries
     ]
 

@@ -33,6 +33,7 @@ _INCIDENTAL = re.compile(
     r"|all \d\d+)\b",
     re.IGNORECASE,
 )
+_PANEL = re.compile(r"\(?(?:[a-h]\)|(?:left|right|middle|cent(?:er|re)|top|bottom)[:)])", re.IGNORECASE)
 _SUPPLEMENTARY = re.compile(r" [A-Z]\.?\d")  # "Figure S5", "Table A.1"
 
 
@@ -55,13 +56,13 @@ def _caption(figure: PaperFigure, paper: str) -> str | None:
     credit = f"{one_line(figure.label)} of {paper}" + (f", p. {figure.page}" if figure.page else "")
     caption, shown = None, ""
     for sentence in sentences(_LABEL.sub("", one_line(figure.caption))):
+        if len(shown.split()) >= _CAPTION_WORDS and not _PANEL.match(sentence):
+            break
         shown = f"{shown} {sentence}".strip()
         longer = f"{credit}: {shown}" if shown else credit
         if not suits("caption", longer):
             break
         caption = longer
-        if len(shown.split()) >= _CAPTION_WORDS:
-            break
     return caption
 
 
@@ -102,6 +103,8 @@ def _most_telling(figures: Sequence[PaperFigure], claims: Sequence[Claim]) -> li
             score += result
         elif _DESIGN.search(opening) and not result:
             score += 0.3 if kinds - {"finding"} else -0.5
+        elif figure.image and "finding" not in kinds:
+            score -= 1  # a plot is kept for the slide on the results
         if kinds - {"finding"} and figure.image and not earlier[True]:
             score += 0.25  # a paper's first figure tends to show its idea
         score -= 1.5 * bool(_INCIDENTAL.search(opening)) + 0.5 * bool(_SUPPLEMENTARY.search(figure.label))

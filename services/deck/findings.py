@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ..claims.models import Claim, ClaimKind
-from ..text import one_line, squeezed
+from ..text import one_line, squeezed, stems
 from ..writing.citations import short_authors
 from .composing import compose, suits, suits_title
 from .exhibits import exhibits_for
@@ -14,6 +14,7 @@ from .models import Picture, Slide, Table
 from .titles import adds_numbers, statement
 
 _TITLE_CANDIDATES = 3  # further down, a short sentence tends to be a trivial one
+_WORDS_ON_SUBJECT = 3
 _SUMMARY = re.compile("abstract|conclu|summary", re.IGNORECASE)  # sections whose sentences are written to stand alone
 _LEADS: dict[ClaimKind, str] = {
     "aim": "The aim",
@@ -93,7 +94,7 @@ class PaperSlides:
         stated = [(best, besides(best)[:1])] if self._statement(best) else []
         # The best claim is always on the slide: if it cannot be the title, it is the quote.
         runners_up = [c for c in leading[1:_TITLE_CANDIDATES] if c.kind == best.kind and _SUMMARY.search(c.section)]
-        stated += [(head, [best]) for head in (*besides(best)[:2], *runners_up) if self._statement(head)][:1]
+        stated += [(head, [best]) for head in (*besides(best)[:2], *runners_up) if self._introduces(head)][:1]
         with_exhibit: list[tuple[Claim | None, list[Claim]]] = [*stated, (None, [best])]
         for head, body in with_exhibit:
             claims = [head, *body] if head else body
@@ -113,8 +114,14 @@ class PaperSlides:
         text = statement(claim, short_authors(self._paper), subject)
         return None if text is None or adds_numbers(text, [claim]) else text
 
+    def _introduces(self, claim: Claim) -> bool:
+        """A lesser claim may be the title only if it plainly says whose work this is, or what the paper is about."""
+        text = self._statement(claim) or ""
+        shared = set(stems(text)) & set(stems(self._paper.title))
+        return bool(text) and (short_authors(self._paper) in text or len(shared) >= _WORDS_ON_SUBJECT)
+
     def _label(self, claims: Sequence[Claim]) -> str:
-        subject = _SUBJECTS[claims[-1].kind]
+        subject = " and ".join(dict.fromkeys(_SUBJECTS[claim.kind] for claim in claims))
         labels = [f"{self._name}: {subject}", f"From one paper: {subject}"]
         if not self._said:
             labels.insert(0, one_line(self._paper.title))

@@ -148,6 +148,7 @@ def _reach(material: Material) -> Point:
     count = len(material.theme_of)
     speaking = sum(map(material.on_question, material.theme_of))
     lead = counted(count, "paper") if speaking == count else f"{speaking:,} of {counted(count, 'paper')}"
+    lead = f"All {lead}" if speaking == count > 2 else lead
     rest = "The rest may bear on it less directly." if speaking else "It may not be answered here."
     text = f"gave a statement in the question’s own terms. {rest if speaking < count else 'Other work may say more.'}"
     return Point(lead=lead, text=text)

@@ -7,12 +7,14 @@ from collections.abc import Collection, Iterator, Sequence
 from ..claims.models import Claim, ClaimKind
 from ..text import counted, one_line
 from ..writing.citations import short_authors
+from ..writing.models import Theme
 from .composing import compose
 from .material import Material, in_turn
 from .models import Moment, Point, Slide, Table, Timeline
 
 _MOST_NAMED = 12  # with more papers than this, only those that have a slide are named
-_MOST_NAMES_IN_CELL = 6
+_NAMES_IN_CELL, _PAPERS_IN_OVERVIEW = (6, 3, 1), (6, 5, 4, 3)  # tried in this order
+_NOT_FOUND = Point(text="No statement of an approach was found.")
 _MOST_ROWS = 4
 _FEWEST_TO_RECAP = 3
 _SHORT_QUOTE = 230  # characters
@@ -46,61 +48,63 @@ def _proposal(material: Material, papers: Sequence[str], said: Collection[str]) 
     return min(claims, key=standing, default=None)
 
 
-def _names(material: Material, members: Sequence[str], named: Sequence[str]) -> str:
-    names = [material.citations.name(paper) for paper in named]
-    rest = len(members) - len(named)
-    return "; ".join(names) + (f" and {rest} more" if rest else "") if names else "Listed in the report"
+def _group_cell(material: Material, theme: Theme, named: Sequence[str]) -> Point:
+    names, rest = "; ".join(map(material.citations.name, named)), len(theme.papers) - len(named)
+    members = f"{names} and {rest} more" if names and rest else names or counted(rest, "paper")
+    return Point(lead=theme.name, source=members)
+
+
+def _overview_slide(
+    material: Material, title: str, table: Table, claims: Sequence[Claim], named: Sequence[str]
+) -> Slide:
+    return Slide(
+        kind="overview",
+        title=title,
+        kicker="Overview",
+        claims=[claim.id for claim in claims],
+        papers=list(dict.fromkeys([*named, *(claim.paper for claim in claims)])),
+        visual=table,
+        notes=material.notes(table.description, claims),
+    )
+
+
+def _by_group(material: Material, featured: Collection[str], said: Collection[str], most_names: int) -> Slide:
+    count, themes = len(material.theme_of), material.themes
+    rows, claims, cited = [], [], []
+    for theme in themes:
+        eligible = [paper for paper in theme.papers if count <= _MOST_NAMED or paper in featured]
+        chosen = sorted(eligible, key=lambda paper: paper not in featured)[:most_names]
+        named = [paper for paper in eligible if paper in chosen]
+        claim = _proposal(material, named or theme.papers[:1], said)
+        rows.append([_group_cell(material, theme, named), material.point(claim) if claim else _NOT_FOUND])
+        claims += [claim] if claim else []
+        cited += named
+    description = (
+        f"The {count} papers are sorted into {len(themes)} groups: {'; '.join(theme.name for theme in themes)}. "
+        "Each example speaks for its own paper, not for its group."
+    )
+    table = Table(header=["Group", "One example"], rows=rows, description=description)
+    return _overview_slide(material, f"What the {count} papers propose, in {len(themes)} groups", table, claims, cited)
+
+
+def _by_paper(material: Material, said: Collection[str], most_rows: int) -> Slide:
+    count, chosen = len(material.theme_of), material.by_priority()[:most_rows]
+    proposals = {paper: _proposal(material, [paper], said) for paper in material.theme_of if paper in chosen}
+    rows = [
+        [Point(lead=material.citations.name(paper)), material.point(claim) if claim else _NOT_FOUND]
+        for paper, claim in proposals.items()
+    ]
+    table = Table(header=["Paper", "What it says"], rows=rows, description="This is what each paper sets out to do.")
+    title = (
+        f"What the {count} papers propose" if len(rows) == count else f"What {len(rows)} of the {count} papers propose"
+    )
+    return _overview_slide(material, title, table, [claim for claim in proposals.values() if claim], chosen)
 
 
 def overview(material: Material, featured: Collection[str], said: Collection[str]) -> Slide:
-    count, grouped = len(material.theme_of), len(material.themes) > 1
-    if grouped:
-        groups = [(theme.name, theme.papers) for theme in material.themes]
-    else:
-        chosen = material.by_priority()[: _MOST_ROWS + 1]
-        groups = [(material.citations.name(paper), [paper]) for paper in material.theme_of if paper in chosen]
-
-    def draft(most_names: int, with_quotes: bool) -> Slide:
-        rows, claims, cited = [], [], []
-        for name, members in groups:
-            eligible = [paper for paper in members if count <= _MOST_NAMED or paper in featured or not grouped]
-            chosen = sorted(eligible, key=lambda paper: paper not in featured)[:most_names]
-            named = [paper for paper in eligible if paper in chosen]
-            row = [Point(lead=name, source=counted(len(members), "paper") if grouped else "")]
-            if grouped:
-                row.append(Point(text=_names(material, members, named)))
-            if not with_quotes:
-                row += [] if grouped else [Point(text=material.papers[members[0]].title)]
-            elif claim := _proposal(material, named or members[:1], said):
-                row.append(material.point(claim))
-                claims.append(claim)
-            else:
-                row.append(Point(text="No statement of an approach was found."))
-            rows.append(row)
-            cited += named
-        wording = "In brief" if any(claim.written_by == "model" for claim in claims) else "In their own words"
-        header = (
-            ["Group", "Papers", "One example"][: len(rows[0])] if grouped else ["Paper", wording if claims else "Title"]
-        )
-        shown = "" if grouped or len(groups) == count else f"{len(groups)} of {count} papers; the report has them all."
-        say = (
-            f"The {count} papers are sorted into {len(groups)} groups: {'; '.join(name for name, _ in groups)}. "
-            "Each example speaks for its own paper, not for its group."
-            if grouped
-            else "This is what each paper sets out to do."
-        )
-        return Slide(
-            kind="overview",
-            title=f"What the {count} papers propose" + (f", in {len(groups)} groups" if grouped else ""),
-            kicker="Overview",
-            claims=[claim.id for claim in claims],
-            papers=list(dict.fromkeys([*cited, *(claim.paper for claim in claims)])),
-            visual=Table(header=header, rows=rows, description=f"Table of what the papers propose. {say}"),
-            source=shown,
-            notes=material.notes(say, claims),
-        )
-
-    return _first_that_fits([draft(names, quotes) for quotes in (True, False) for names in (_MOST_NAMES_IN_CELL, 3, 1)])
+    if len(material.themes) > 1:
+        return _first_that_fits([_by_group(material, featured, said, names) for names in _NAMES_IN_CELL])
+    return _first_that_fits([_by_paper(material, said, rows) for rows in _PAPERS_IN_OVERVIEW])
 
 
 def timeline(material: Material) -> Slide | None:

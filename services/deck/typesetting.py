@@ -11,7 +11,9 @@ SMALL = 12  # citations and captions
 _RESERVE_STEP = 0.85
 
 _UNIT = r"(?:%|°C|×|(?:[kcm]?m|[km]?g|[kMG]Wh?|ms|ppm|K)\b(?!/))"
-_NUMBER = re.compile(rf"(?<![\w.,/@^‐-])[−+]?\d+(?:[.,]\d+)*(?:[–-]\d+(?:\.\d+)?)?(?:\s?{_UNIT}|x\b)?(?![\w‐-]|[.,]\d)")
+_NUMBER = re.compile(
+    rf"(?<![\w.,/@^‐-])[−+]?\d+(?:[.,]\d+)*(?:[–/-]\d+(?:\.\d+)?)?(?:\s?{_UNIT}|x\b)?(?![\w‐-]|[.,]\d)"
+)
 _SPACE_BEFORE_UNIT = re.compile(rf"(?<=\d) (?={_UNIT})")
 _POINTER = re.compile(r"(?:fig(?:ure)?|table|sec(?:tion)?|eq(?:uation)?|appendix|algorithm)s?\.? ?\(?$", re.IGNORECASE)
 _NAME = re.compile(r"\w [A-Z][\w-]* $")  # "on Atari 2600"
