@@ -23,8 +23,8 @@ def text_origins(document: Document) -> list[Origin]:
 
 def to_docling(document: Document) -> "DoclingDocument":
     """The title, headings and paragraphs. Provenance gives pages and character spans; its boxes are empty."""
-    from docling_core.types.doc import ProvenanceItem  # type: ignore[attr-defined]
     from docling_core.types.doc.base import BoundingBox, Size
+    from docling_core.types.doc.common.reference import ProvenanceItem
     from docling_core.types.doc.document import DoclingDocument
     from docling_core.types.doc.labels import DocItemLabel
 

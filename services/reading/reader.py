@@ -6,7 +6,7 @@ from pathlib import Path
 from .models import Document, UnreadablePaper
 
 SUFFIXES = frozenset({".pdf", ".xml", ".nxml", ".md", ".markdown", ".txt"})  # compare with `path.suffix.lower()`
-READER_VERSION = 2  # raise it when the same file would be read differently
+READER_VERSION = 3  # raise it when the same file would be read differently
 MAX_FILE_BYTES = 500 * 2**20
 MAX_TEXT_BYTES = 50 * 2**20  # of XML, Markdown or plain text
 

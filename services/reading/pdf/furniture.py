@@ -108,5 +108,6 @@ def _outermost(page: Page) -> list[Line]:
 def _stands_apart(line: Line, page: Page) -> bool:
     """At most two other rows lie between it and the paper's edge."""
     sign = 1 if line.box.y > page.height / 2 else -1
-    beyond = {round(other.baseline / 4) for other in _outermost(page) if sign * (other.baseline - line.baseline) > 4}
+    own = (other for other in _outermost(page) if not other.pieces[0].embedded)
+    beyond = {round(other.baseline / 4) for other in own if sign * (other.baseline - line.baseline) > 4}
     return len(beyond) <= (0 if _PAGE_NUMBER.fullmatch(line.text) and 0.1 < line.box.y / page.height < 0.9 else 2)
