@@ -39,7 +39,7 @@ class PlanAgent(BDIAgent, Member):
     def __init__(self, team: Team) -> None:
         self._library = library_of(self.role, team.run.settings.plans_dir)
         with plan_errors(self._library, BadInput):
-            super().__init__(*self.credentials(team), str(self._library), team=team)
+            BDIAgent.__init__(self, *self.credentials(team), str(self._library), team=team)
         if self.bdi_agent is None:
             raise LitdeckError(f"The plan library {self._library} is missing. Install litdeck again.")
         watch_choices(self.bdi_agent, self._trace_choice)

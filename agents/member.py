@@ -65,6 +65,13 @@ class Member(Agent):
                 "Start it with `spade run --host localhost`, or leave out --xmpp to use the embedded one."
             ) from error
 
+    async def _async_connect(self) -> None:
+        """Left alone, SPADE dials the JID's domain and not the given host, and retries a refusal for ever."""
+        client, address = self.client, (self.team.address.host, self.team.address.port)
+        client.add_event_handler("connecting", lambda _: setattr(client, "custom_address", address))
+        client.add_event_handler("connection_failed", lambda _: client.disconnected_event.set())
+        await super()._async_connect()
+
     async def setup(self) -> None:
         self.team.jids[self.role] = str(self.client.boundjid.bare)
         self.client.add_event_handler("disconnected", self._on_disconnected)

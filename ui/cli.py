@@ -20,7 +20,7 @@ Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where run folders
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Pass every gate without asking.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 Xmpp = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Use this XMPP server, not the embedded one.")]
-Model = Annotated[str | None, typer.Option(metavar="NAME", help="A LiteLLM model name, such as ollama_chat/qwen3.")]
+Model = Annotated[str | None, typer.Option(metavar="NAME", help="A LiteLLM model name, such as ollama/llama3.2.")]
 
 
 @app.command()

@@ -44,9 +44,11 @@ def _model_use(manifest: Manifest) -> str:
 def show_summary(console: Console, folder: RunFolder, settings: Settings) -> None:
     review, manifest = folder.review.load(), folder.manifest.load()
     slides = counted(len(folder.outline.load().slides), "slide")
-    papers = counted(len({claim.paper for claim in review.claims}), "paper")
+    flagged = {paper.id for paper in review.papers if paper.off_topic}
+    claims = [claim for claim in review.claims if claim.paper not in flagged]
+    papers = counted(len({claim.paper for claim in claims}), "paper")
     made = [
-        f"report.md: {counted(len(review.claims), 'checked claim')} from {papers}",
+        f"report.md: {counted(len(claims), 'checked claim')} from {papers}",
         f"final.pptx{' and final.pdf' if folder.pdf.exists() else ''}: {slides}",
         "research.json, analysis.json, final_report.json, claims.json",
     ]

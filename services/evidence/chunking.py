@@ -7,9 +7,9 @@ from itertools import groupby
 from docling_core.transforms.chunker.doc_chunk import DocMeta
 from docling_core.transforms.chunker.hybrid_chunker import HybridChunker
 from docling_core.transforms.chunker.tokenizer.base import BaseTokenizer
-from docling_core.types.doc.document import DoclingDocument
-from docling_core.types.doc.labels import DocItemLabel
 
+from ..reading.docling_form import to_docling
+from ..reading.models import Document, Paragraph, Section
 from .sentences import Sentence
 
 # Well inside the 256 tokens of the smallest models, since the count is an estimate. An estimate keeps the chunks the
@@ -40,12 +40,11 @@ def chunk_sentences(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
     chunker = HybridChunker(tokenizer=_EstimatingTokenizer())
     chunks: list[list[Sentence]] = []
     for (heading, _), section in groupby(sentences, key=lambda sentence: (sentence.section, sentence.part)):
-        document = DoclingDocument(name="section")
-        document.add_heading(heading[:LONGEST_HEADING])
-        runs = {
-            document.add_text(DocItemLabel.TEXT, " ".join(sentence.text for sentence in run)).self_ref: run
-            for run in _fitting_runs(list(section), CHUNK_TOKENS - _count_tokens(heading[:LONGEST_HEADING]))
-        }
+        heading = heading[:LONGEST_HEADING]
+        fitting = list(_fitting_runs(list(section), CHUNK_TOKENS - _count_tokens(heading)))
+        paragraphs = [Paragraph(text=" ".join(sentence.text for sentence in run)) for run in fitting]
+        document = to_docling(Document(sections=[Section(heading=heading, paragraphs=paragraphs)]))
+        runs = {item.self_ref: run for item, run in zip(document.texts[-len(fitting) :], fitting, strict=True)}
         for chunk in chunker.chunk(document):
             assert isinstance(chunk.meta, DocMeta)
             # A sentence that alone overflows comes back in several pieces; it stays whole, in the first.

@@ -1,6 +1,7 @@
 """The first query for a topic, and further ones when it finds too little."""
 
 import itertools
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from .topic import terms_of
 
 _MOST_TERMS = 6  # every term must match, so more of them find nothing
 _QUERIES_PER_ROUND = 3
+_KEPT_PER_ROUND = 2 / 3
 _LEARNT_PHRASES = 3
 
 Groups = list[list[str]]
@@ -37,8 +39,7 @@ def _unsent(options: Iterator[Groups], understanding: Understanding, round: int)
 def wider_queries(understanding: Understanding, round: int) -> list[Query]:
     """Ask for fewer of the words with each round. A question names its subject early, so later words go first."""
     terms = _core_terms(understanding.keywords)
-    fewest = min(2, len(terms) - 1)
-    size = max(len(terms) - (round - 1), fewest)
+    size = min(max(math.ceil(len(terms) * _KEPT_PER_ROUND ** (round - 1)), 2), len(terms) - 1)
     subsets = itertools.combinations(terms, size) if size > 0 else ()
     return _unsent(([[term] for term in subset] for subset in subsets), understanding, round)
 

@@ -1,24 +1,12 @@
 """A document in Docling's form, for its chunker."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from .models import Document, Paragraph, Section
 
 if TYPE_CHECKING:
     from docling_core.types.doc.document import DoclingDocument
-
-
-class Origin(NamedTuple):
-    """Where a text item comes from. The title has neither index, and a heading has no paragraph."""
-
-    section: int | None
-    paragraph: int | None
-
-
-def text_origins(document: Document) -> list[Origin]:
-    """Entry N tells where `to_docling(document).texts[N]`, whose reference is "#/texts/N", comes from."""
-    return [origin for origin, _ in _items(document)]
 
 
 def to_docling(document: Document) -> "DoclingDocument":
@@ -32,7 +20,7 @@ def to_docling(document: Document) -> "DoclingDocument":
     nowhere = BoundingBox(l=0, t=0, r=0, b=0)
     for number in range(1, len(document.page_texts) + 1):
         result.add_page(page_no=number, size=Size())
-    for _, item in _items(document):
+    for item in _items(document):
         if isinstance(item, str):
             result.add_title(item)
         elif isinstance(item, Section):
@@ -49,11 +37,10 @@ def to_docling(document: Document) -> "DoclingDocument":
     return result
 
 
-def _items(document: Document) -> Iterator[tuple[Origin, str | Section | Paragraph]]:
+def _items(document: Document) -> Iterator[str | Section | Paragraph]:
     if document.title:
-        yield Origin(None, None), document.title
+        yield document.title
     for index, section in enumerate(document.sections):
         if section.heading or index:  # an empty heading ends the one before it, or the text would pass for abstract
-            yield Origin(index, None), section
-        for number, paragraph in enumerate(section.paragraphs):
-            yield Origin(index, number), paragraph
+            yield section
+        yield from section.paragraphs

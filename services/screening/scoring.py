@@ -1,5 +1,7 @@
 """A score and a reason for each paper, from the question's words and, where there are vectors, its meaning."""
 
+import math
+
 from ..questions.models import Understanding
 from ..questions.topic import terms_of
 from ..sources.models import Paper
@@ -10,7 +12,7 @@ RELEVANT_FROM = 0.5
 DOUBTFUL = (0.3, 0.65)
 
 _MEANING_WEIGHT = 0.6
-_UNRELATED, _CERTAIN = 1.0, 7.0  # closeness at which meaning counts for nothing, and in full
+_UNRELATED, _SPREAD = 1.0, 5.5  # meaning counts for nothing at closeness 1 and for half at 4, and never saturates
 _BODY_WEIGHT = 0.6  # of a word that the body has and the title and abstract lack
 
 
@@ -35,7 +37,7 @@ def assess(paper: Paper, understanding: Understanding, closeness: float | None, 
     notes = [f"{where} {_listed(upfront) or 'none of the key words'}"]
     notes += [f"the body has {_listed(deeper)}"] * bool(deeper) + [f"not {_listed(absent)}"] * bool(absent and upfront)
     if closeness is not None:
-        meaning = min(max((closeness - _UNRELATED) / (_CERTAIN - _UNRELATED), 0), 1)
+        meaning = math.tanh(max(closeness - _UNRELATED, 0) / _SPREAD)
         score = _MEANING_WEIGHT * meaning + (1 - _MEANING_WEIGHT) * score
         nearness = "close to" if meaning >= 0.6 else "related to" if meaning >= 0.3 else "far from"
         notes.append(f"in meaning it is {nearness} the question")

@@ -2,7 +2,8 @@
 
 from ..checking.judge import ModelJudge
 from ..checking.verification import check_claims
-from ..claims.drawing import PaperEvidence, extract_claims, gather_evidence
+from ..claims.candidates import PaperEvidence
+from ..claims.drawing import extract_claims, gather_evidence
 from ..claims.models import Claim, PaperClaims
 from ..claims.wording import word_claims
 from ..language.models import ModelFailed

@@ -34,6 +34,7 @@ class Run:
         self.model = ModelGateway(settings, self.options.model, self._record_call) if self.options.model else None
         self._notify = notify
         self._stage: Stage | None = None
+        self._announced: Stage | None = None
         self._since = time.monotonic()
 
     def enter(self, stage: Stage | None) -> None:
@@ -41,8 +42,9 @@ class Run:
         if self._stage:
             cost = self._cost()
             cost.seconds = round(cost.seconds + time.monotonic() - self._since, 2)
-        changed, self._stage, self._since = stage != self._stage, stage, time.monotonic()
-        if changed:
+        self._stage, self._since = stage, time.monotonic()
+        if stage and stage != self._announced:
+            self._announced = stage
             self.progress()
 
     def progress(self, note: str = "", done: int = 0, total: int | None = None) -> None:

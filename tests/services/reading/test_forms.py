@@ -1,4 +1,4 @@
-from litdeck.services.reading.docling_form import text_origins, to_docling
+from litdeck.services.reading.docling_form import to_docling
 from litdeck.services.reading.markdown import to_markdown
 from litdeck.services.reading.models import Document, Paragraph, Section, Table
 
@@ -17,13 +17,10 @@ DOCUMENT = Document(
 )
 
 
-def test_each_docling_item_maps_back_to_its_paragraph():
-    items = to_docling(DOCUMENT).texts
-    found = []
-    for item, origin in zip(items, text_origins(DOCUMENT), strict=True):
-        if origin.paragraph is not None:
-            assert item.text == DOCUMENT.sections[origin.section].paragraphs[origin.paragraph].text
-            found.append([(place.page_no, item.text[slice(*place.charspan)][:5]) for place in item.prov])
+def test_each_paragraph_is_a_docling_item_with_its_pages():
+    items = [item for item in to_docling(DOCUMENT).texts if item.label == "text"]
+    assert [item.text for item in items] == DOCUMENT.text.split("\n")
+    found = [[(place.page_no, item.text[slice(*place.charspan)][:5]) for place in item.prov] for item in items]
     assert found == [[(1, "Hedge")], [(1, "Field")], [(1, "Beetl"), (2, "under")]]
 
 

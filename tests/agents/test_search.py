@@ -1,0 +1,130 @@
+"""Runs that search a loopback OpenAlex and download from it."""
+
+import pytest
+from pydantic import SecretStr
+
+from litdeck.services.errors import BadInput, LitdeckError, NoEvidence
+from litdeck.tests.reviewing import ON_TOPIC, message_types, plans_chosen, sample, sample_work
+from litdeck.tests.standins.openalex import OpenAlexStandIn, work
+
+BROAD = "What is the effect of trees on temperature?"
+
+
+@pytest.fixture
+def openalex():
+    with OpenAlexStandIn(key="right-key") as stand_in:
+        yield stand_in
+
+
+def add_samples(openalex):
+    for number, stem in enumerate(ON_TOPIC, 1):
+        sample_work(openalex, number, stem)
+
+
+async def test_a_search_reads_what_it_can_get_and_accounts_for_the_rest(bench, openalex):
+    pdf = openalex.publish("last.pdf", sample("sensor_network").read_bytes())
+    other = openalex.publish("other.pdf", sample("vocabulary").read_bytes())
+    sample_work(openalex, 1, "sensor_network", pdf_urls=[openalex.paywall("a.pdf"), other, pdf])
+    sample_work(openalex, 2, "night_traverses", pdf_urls=[openalex.forbidden("b.pdf")])
+    for number, stem in enumerate(ON_TOPIC[2:], 3):
+        sample_work(openalex, number, stem)
+    openalex.works += [
+        work(7, "The effect of trees on temperature"),
+        work(8, "Trees and temperature in an old study", year=1995),
+    ]
+    bench.set(openalex_key=SecretStr("right-key"))
+
+    folder = await bench.search(openalex, "What is the effect of trees on temperature, since 2000?", papers=["drought"])
+
+    papers = {paper.id: paper for paper in folder.research.load().papers}
+    assert (papers["W1"].file, papers["W1"].read_from) == ("papers/W1.pdf", "full_text")
+    assert "another paper" in folder.reading("W1").load().failures[1]
+    assert (papers["W2"].file, papers["W2"].read_from) == (None, "abstract")
+    assert {claim.page for claim in folder.claims.load() if claim.paper == "W2"} == {None}
+    assert papers["drought"].openalex_id == "W4"
+    assert "W8" not in folder.screening.read_text()
+    account = folder.review.load().account
+    assert [skipped.name for skipped in account.skipped] == ["The effect of trees on temperature"]
+    assert account.found + account.own == sum(
+        [account.duplicates, account.excluded, account.not_chosen, account.unread, account.included]
+    )
+    assert "refine" not in message_types(folder)
+    assert not [path for path in folder.path.rglob("*") if path.is_file() and b"right-key" in path.read_bytes()]
+
+
+async def test_too_few_relevant_papers_are_refined_once(bench, openalex):
+    add_samples(openalex)
+    bench.set(max_papers=2)
+
+    folder = await bench.search(openalex, "How do trees affect temperature during drought?")
+
+    assert message_types(folder).count("refine") == 1
+    assert "learn_from_hits" in plans_chosen(folder)
+    assert {search.round for search in folder.searches.load()} == {1, 2}
+    assert sum(candidate.relevant for candidate in folder.ledger.load().candidates) >= 5
+    assert len(folder.research.load().papers) == 2
+
+
+async def test_no_hits_end_after_three_rounds_with_the_queries_tried(bench, openalex):
+    with pytest.raises(NoEvidence) as ending:
+        await bench.search(openalex, "Do glacier algae darken polar ice sheets?")
+
+    assert {search.round for search in bench.folder.searches.load()} == {1, 2, 3}
+    assert all(query in str(ending.value) for query in openalex.searches)
+    assert bench.folder.manifest.load().state == "no_evidence"
+    assert not bench.folder.report.exists()
+
+
+async def test_hits_on_another_subject_are_no_evidence(bench, openalex):
+    abstract = "We survey rents paid to manors in tax rolls, such as dues on apple trees by street and lower field."
+    openalex.works.append(work(1, "Feudal dues in late medieval Flanders and their courts", abstract))
+    with pytest.raises(NoEvidence, match="1 paper screened"):
+        await bench.search(openalex, "How do street trees lower air temperature in cities?")
+
+
+async def test_editing_the_round_limit_in_the_plan_ends_the_search_sooner(bench, openalex):
+    bench.edit_plan("verifier", "most_rounds(3).", "most_rounds(1).")
+    with pytest.raises(NoEvidence):
+        await bench.search(openalex, "Do glacier algae darken polar ice sheets?")
+    assert len(openalex.searches) == 1
+
+
+async def test_editing_the_threshold_in_the_plan_refines_a_search_that_had_enough(bench, openalex):
+    add_samples(openalex)
+    bench.set(max_papers=1)
+    bench.edit_plan("verifier", "enough_relevant(5).", "enough_relevant(50).")
+    assert "refine" in message_types(await bench.search(openalex, BROAD))
+
+
+async def test_a_lost_paper_is_replaced_from_the_reserve(bench, openalex):
+    add_samples(openalex)
+    openalex.works.append(work(7, "The effect of trees on temperature", pdf_urls=[openalex.paywall("a.pdf")]))
+    bench.set(max_papers=1)
+
+    folder = await bench.search(openalex, BROAD)
+
+    assert "replace_lost_paper" in plans_chosen(folder)
+    assert [paper.read_from for paper in folder.research.load().papers] == ["full_text"]
+
+
+async def test_a_failed_search_is_tried_again_on_resume(bench, openalex):
+    add_samples(openalex)
+    bench.set(max_papers=1)
+    openalex.fail("daily_budget")
+    with pytest.raises(LitdeckError, match=r"budget.*--papers.*demo") as ending:
+        await bench.search(openalex, BROAD)
+    assert ending.value.exit_code == 1
+
+    assert (await bench.resume()).pptx.exists()
+
+
+async def test_a_failed_source_does_not_stop_the_users_own_papers(bench, openalex):
+    openalex.fail("daily_budget")
+    folder = await bench.search(openalex, BROAD, papers=["drought"])
+    assert "The search is incomplete" in folder.report.read_text()
+
+
+async def test_a_bad_key_is_bad_input(bench, openalex):
+    bench.set(openalex_key=SecretStr("wrong-key"))
+    with pytest.raises(BadInput, match="LITDECK_OPENALEX_KEY"):
+        await bench.search(openalex, BROAD)

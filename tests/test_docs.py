@@ -1,0 +1,16 @@
+import re
+import runpy
+
+from litdeck.tests.ui.commands import CHECKOUT
+
+
+def test_the_command_reference_is_current():
+    writer = runpy.run_path(str(CHECKOUT / "docs" / "write_commands.py"))
+    assert writer["PAGE"].read_text(encoding="utf-8") == writer["page"](), "run docs/write_commands.py"
+
+
+def test_links_between_pages_lead_somewhere():
+    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]
+    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))]
+    assert links
+    assert [link for page, link in links if not (page.parent / link).exists()] == []

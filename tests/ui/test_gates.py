@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from litdeck.services.errors import BadInput
+from litdeck.ui.console import open_console
+from litdeck.ui.gates import GateView, Item, parse_command
+
+
+def view():
+    items = [Item(id=name, headline=f"[bold]{name}[/bold] :smile:", proposed=name != "d") for name in "abcd"]
+    return GateView("papers", "Papers", items)
+
+
+def test_later_commands_undo_earlier_ones():
+    gate = view()
+    for answer in ("Drop 1-2", "keep 2, 4"):
+        gate.change(parse_command(answer))
+    assert (gate.decision().drop, gate.decision().keep) == (["a"], ["b", "d"])
+
+
+@pytest.mark.parametrize("answer", ["drop 1-4", "drop 0", "drop 3-2", "keep 5", "drop", "drop one", "sure?"])
+def test_a_command_that_cannot_be_followed_changes_nothing(answer):
+    gate = view()
+    with pytest.raises(BadInput):
+        gate.change(parse_command(answer))
+    assert (gate.decision().drop, gate.decision().keep) == ([], [])
+
+
+@given(st.text() | st.from_regex(r"(drop|keep)[ ,0-9-]*", fullmatch=True))
+def test_any_answer_is_a_command_or_a_clear_refusal(answer):
+    try:
+        command = parse_command(answer)
+    except BadInput:
+        return
+    assert bool(command.spans) == (command.verb in ("drop", "keep"))
+
+
+def test_a_title_is_never_read_as_markup(capsys):
+    view().show(open_console())
+    assert "[bold]a[/bold] :smile:" in capsys.readouterr().out
