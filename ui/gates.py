@@ -70,7 +70,7 @@ class GateView:
         table.columns[0].justify = "right"
         for number, item in enumerate(self._items[: self._shown], 1):
             kept = item.id in self._kept
-            text = Text.assemble(item.headline, (f"  {item.flag}" * bool(item.flag), "bold yellow"))
+            text = Text.assemble((f"{item.flag}: " * bool(item.flag), "bold yellow"), item.headline)
             text.append(f"\n{item.detail}" * bool(item.detail), "dim")
             table.add_row(str(number), Text("keep", "green") if kept else Text("drop", "red"), text)
         console.print(f"\n{self._heading}", style="bold")

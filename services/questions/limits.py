@@ -58,9 +58,9 @@ _RULES: list[tuple[re.Pattern[str], Rule]] = [
     for pattern, rule in [
         (rf"{_CUE}(?:(?:from|between|in|during) )?(?P<year>{_YEAR}){_TO}(?P<end>{_YEAR})", _span),
         (rf"{_CUE}(?:(?:from|between|in|during) )?(?P<year>{_YEAR})[-–—](?P<end>\d\d)", _span),
-        (rf"{_CUE}(?:from |in )?(?P<year>{_YEAR})(?:\+| onwards?| (?:or|and) (?:later|newer|after))", _from),
+        (rf"{_CUE}(?:from |in )?(?P<year>{_YEAR})(?:\+| onwards?| (?:or|and) (?:later|newer|after)(?! \d))", _from),
         (rf"{_CUE}(?:from )?(?P<year>{_YEAR})(?: on(?! \w)|{_TO}(?:now|today|date|(?:the )?present))", _from),
-        (rf"{_CUE}(?:from |in )?(?P<year>{_YEAR}) (?:or|and) (?:earlier|older|before)", _until),
+        (rf"{_CUE}(?:from |in )?(?P<year>{_YEAR}) (?:or|and) (?:earlier|older|before)(?! \d)", _until),
         (rf"{_CUE}(?:from )?(?P<word>not before|since|after|newer than|post)[ -](?P<year>{_YEAR})", _from),
         (rf"{_CUE}(?:from )?(?P<word>before|prior to|older than|pre|until|up to)[ -](?P<year>{_YEAR})", _until),
         (rf"(?P<cue>(?:only )?(?:{_WORKS} )?published in |(?:only )?{_WORKS} in )(?P<year>{_YEAR})", _in_year),

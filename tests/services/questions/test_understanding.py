@@ -58,6 +58,7 @@ def test_research(text):
             (2017, None, 100),
         ),
         ("What do studies from the last five years say on soil?", "What do studies say on soil?", (2021, None, None)),
+        ("Soil carbon, published after 2010 and before 2020", "Soil carbon", (2011, 2019, None)),
         ("Soil carbon, published before 1980", "Soil carbon", (None, 1979, None)),
         ("ISO 9001 adoption with 1,000+ citations", "ISO 9001 adoption", (None, None, 1000)),
     ],
