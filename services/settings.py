@@ -4,12 +4,12 @@ import io
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
 from dotenv import load_dotenv
 from dotenv.parser import parse_stream
 from pydantic import ValidationError
 
 from ..config import Settings
+from .decoding import decoded
 from .errors import BadInput
 
 ENV_FILE = Path(".env")
@@ -18,12 +18,9 @@ ENV_FILE = Path(".env")
 def _load_env_file(path: Path) -> None:
     """Into the environment, because providers' keys are read from there too."""
     try:
-        raw = path.read_bytes()
-        text = raw.decode("utf-8-sig")
+        text = decoded(path.read_bytes())
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from error
-    except UnicodeDecodeError:
-        text = str(from_bytes(raw, cp_isolation=["utf_16", "utf_16_le", "cp1252"]).best() or "")
     stream = io.StringIO(text, newline=None)
     for entry in parse_stream(stream):
         if entry.error:

@@ -1,9 +1,9 @@
 """Reading Markdown and plain text."""
 
-import codecs
 import re
 from collections.abc import Iterator
 
+from ..decoding import decoded
 from ..text import one_line
 from .labels import ABSTRACT, FRONT_MATTER, REFERENCES, USUAL_HEADING, label_of, without_number
 from .models import Document, Figure, Paragraph, Section, Table, UnreadablePaper
@@ -12,12 +12,6 @@ from .people import names_in
 LONGEST_HEADING = 100  # characters, for one that no mark shows
 BINARY = "it holds binary data, not text; save it as UTF-8 text or give it its true suffix"
 
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
 _ITEM = re.compile(r" {0,8}(?:[-*+•]|\d{1,3}[.)]|\[\d{1,3}\]) +")
 _FACT = re.compile(r"(?i)(title|authors?|year|date|doi|arxiv) ?: *(.*)")
@@ -27,7 +21,7 @@ _EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,2}|`)(?=\S)([^*_`\n]{1,500})(?
 
 def read_plain(data: bytes) -> Document:
     document = Document()
-    lines = _without_front_matter(decoded(data).splitlines(), document)
+    lines = _without_front_matter(_text_of(data).splitlines(), document)
     blocks = list(_blocks(lines))
     _take_title(blocks, document)
     document.sections.append(Section(heading=""))
@@ -56,35 +50,13 @@ def read_plain(data: bytes) -> Document:
     return document
 
 
-def decoded(data: bytes) -> str:
+def _text_of(data: bytes) -> str:
     if data.startswith((b"%PDF-", b"PK\x03\x04")):
         raise UnreadablePaper(BINARY)
-    text = data.decode(_encoding(data), "replace").lstrip("\ufeff")
+    text = decoded(data)
     if len(_CONTROL.findall(text)) > 0.02 * len(text):
         raise UnreadablePaper(BINARY)
     return text
-
-
-def _encoding(data: bytes) -> str:
-    if name := next((name for mark, name in _BOMS.items() if data.startswith(mark)), None):
-        return name
-    even, odd = data[:4096:2], data[1:4096:2]
-    if odd.count(0) > len(odd) / 2 > even.count(0):
-        return "utf-16-le"
-    if even.count(0) > len(even) / 2 > odd.count(0):
-        return "utf-16-be"
-    text = data.decode("utf-8", "replace")
-    wide, broken = len(text) - len(text.encode("ascii", "ignore")), text.count("\ufffd")
-    if broken <= wide / 4:
-        return "utf-8"
-    if wide < 0.15 * len(text):  # Western text with the odd accent, which detectors often get wrong
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    guess = from_bytes(data[:100_000]).best()
-    if guess is None or guess.encoding.startswith("utf"):
-        raise UnreadablePaper(BINARY)
-    return guess.encoding
 
 
 def _without_front_matter(lines: list[str], document: Document) -> list[str]:
