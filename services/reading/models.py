@@ -29,6 +29,9 @@ class Figure(BaseModel):
     caption: str  # as printed, with its label
     page: int | None = None
     image: str | None = None  # the name of a PNG in the paper's figure folder
+    width: float | None = None  # of the picture as printed, in points
+    height: float | None = None
+    text_size: float | None = None  # typical of the text inside it as printed, in points; None if it has no text layer
 
 
 class Table(BaseModel):

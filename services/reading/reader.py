@@ -2,25 +2,30 @@
 
 import re
 from pathlib import Path
+from typing import Literal
 
 from .models import Document, UnreadablePaper
 
 SUFFIXES = frozenset({".pdf", ".xml", ".nxml", ".md", ".markdown", ".txt"})  # compare with `path.suffix.lower()`
-READER_VERSION = 3  # raise it when the same file would be read differently
+READER_VERSION = 4  # raise it when the same file would be read differently
 MAX_FILE_BYTES = 500 * 2**20
 MAX_TEXT_BYTES = 50 * 2**20  # of XML, Markdown or plain text
+
+PdfReader = Literal["geometry", "docling"]
 
 _WEB_PAGE = re.compile(rb"<(!doctype\s+html|html|head|body|script|meta)[\s>]", re.I)
 
 
-def read_paper(path: Path, figure_dir: Path | None = None, companion: Path | None = None) -> Document:
+def read_paper(
+    path: Path, figure_dir: Path | None = None, companion: Path | None = None, pdf_reader: PdfReader = "geometry"
+) -> Document:
     """Read a paper, or raise UnreadablePaper. Call it in a worker process: pdfium is not thread-safe.
 
     A PDF's captioned figures are cropped into `figure_dir`. `companion` is a JATS file of the same paper, whose
     title, authors, year and identifiers are preferred.
     """
     try:
-        document = _read(path, figure_dir)
+        document = _read(path, figure_dir, pdf_reader)
     except UnreadablePaper:
         raise
     except Exception as error:  # one odd file must never end a run
@@ -29,13 +34,13 @@ def read_paper(path: Path, figure_dir: Path | None = None, companion: Path | Non
     return _with_metadata_of(companion, document) if companion else document
 
 
-def _read(path: Path, figure_dir: Path | None) -> Document:
+def _read(path: Path, figure_dir: Path | None, pdf_reader: PdfReader) -> Document:
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise UnreadablePaper(f"it is not of a kind that can be read; use one of {', '.join(sorted(SUFFIXES))}")
     data = _contents(path, MAX_FILE_BYTES if suffix == ".pdf" else MAX_TEXT_BYTES)
     if suffix == ".pdf":
-        return _read_pdf(data, figure_dir)
+        return _read_pdf(data, figure_dir, pdf_reader)
     if suffix in (".xml", ".nxml"):
         from .jats import read_jats
 
@@ -59,11 +64,15 @@ def _contents(path: Path, limit: int) -> bytes:
     return data
 
 
-def _read_pdf(data: bytes, figure_dir: Path | None) -> Document:
+def _read_pdf(data: bytes, figure_dir: Path | None, pdf_reader: PdfReader) -> Document:
     if b"%PDF-" not in data[:1024]:
         if _WEB_PAGE.search(data[:4096]):
             raise UnreadablePaper("it is a web page (HTML), not a PDF; open it in a browser and save the PDF itself")
         raise UnreadablePaper("it is not a PDF, despite its name; download it again or give it its true suffix")
+    if pdf_reader == "docling":
+        from .docling_pipeline import read_with_docling
+
+        return read_with_docling(data, figure_dir)
     from .pdf.document import read_pdf
 
     return read_pdf(data, figure_dir)

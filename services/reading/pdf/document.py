@@ -29,11 +29,14 @@ FEWEST_PAGES_WITH_TEXT = 0.15  # as a share; a scan may have a cover sheet with 
 
 DAMAGED = "it is a damaged or truncated PDF; download it again"
 ENCRYPTED = "it is encrypted with a password; save a copy without the password"
-SCANNED = "it has no text layer, as with a scanned paper; run it through OCR (such as ocrmypdf) first"
+SCANNED = (
+    "it has no text layer, as with a scanned paper; run it through OCR (such as ocrmypdf) first, "
+    "or install litdeck[docling] and set LITDECK_PDF_READER=docling"
+)
 GARBLED = "its text layer is garbled, as its fonts name no characters; run OCR on it (such as ocrmypdf --force-ocr)"
 
 
-def read_pdf(data: bytes, figure_dir: Path | None) -> Document:
+def _open(data: bytes) -> Any:
     if b" obj" in data[max(data.rfind(b"startxref"), 0) :]:  # pdfium would read what is there as if it were all
         raise UnreadablePaper(DAMAGED)
     try:
@@ -41,7 +44,19 @@ def read_pdf(data: bytes, figure_dir: Path | None) -> Document:
     except pypdfium2.PdfiumError as error:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise UnreadablePaper(ENCRYPTED if locked else DAMAGED) from error
-    with closing(pdf):
+    if (count := len(pdf)) > MAX_PAGES:
+        pdf.close()
+        raise UnreadablePaper(f"it has {count:,} pages and the limit is {MAX_PAGES:,}; split it into parts")
+    return pdf
+
+
+def raw_page_texts(data: bytes) -> list[str]:
+    with closing(_open(data)) as pdf:
+        return [page.text for page in _pages(pdf)]
+
+
+def read_pdf(data: bytes, figure_dir: Path | None) -> Document:
+    with closing(_open(data)) as pdf:
         pages = _pages(pdf)
         set_furniture_aside(pages)
         if sum(len(page.lines) > 2 for page in pages) < FEWEST_PAGES_WITH_TEXT * len(pages) and len(pages) > 1:
@@ -60,7 +75,7 @@ def read_pdf(data: bytes, figure_dir: Path | None) -> Document:
             document.tables += floats.tables
             for figure, box in floats.figures:
                 if figure_dir and box:
-                    figure.image = crop(pdf, page, box, figure_dir / f"figure-{len(document.figures) + 1}.png")
+                    crop(figure, pdf, page, box, figure_dir / f"figure-{len(document.figures) + 1}.png")
                 document.figures.append(figure)
         document.tables = joined_over_pages(document.tables)
         _read_text(document, pages, title, body, spelling)
@@ -68,8 +83,6 @@ def read_pdf(data: bytes, figure_dir: Path | None) -> Document:
 
 
 def _pages(pdf: Any) -> list[Page]:
-    if len(pdf) > MAX_PAGES:
-        raise UnreadablePaper(f"it has {len(pdf):,} pages and the limit is {MAX_PAGES:,}; split it into parts")
     pages = []
     for index in range(len(pdf)):
         try:
@@ -120,7 +133,7 @@ def _read_text(document: Document, pages: list[Page], title: Block | None, body:
     heads = "\n".join(
         line.text for page in pages[:3] for line in page.furniture if not re.search(r"ownloaded|^\d+$", line.text)
     )
-    document.arxiv_id = front.find_arxiv_id(pages)
+    document.arxiv_id = front.find_arxiv_id(document.page_texts)
     document.doi = front.find_doi(imprint)
     document.year = front.find_year(imprint, document.arxiv_id, heads)
 

@@ -67,7 +67,7 @@ def find_abstract(blocks: list[Block], title: Block | None) -> Block | None:
             continue
         if opens_the_text(block):
             return None
-        if title and is_sentences(block) and not FRONT_MATTER.match(block.text):
+        if title and is_sentences(block.text) and not FRONT_MATTER.match(block.text):
             return block
     return None
 
@@ -77,9 +77,9 @@ def opens_the_text(block: Block) -> bool:
     return block.role is Role.HEADING and bool(USUAL_HEADING.fullmatch(words) or (level and block.text[0] in "1I"))
 
 
-def is_sentences(block: Block) -> bool:
-    words = block.text.split()
-    return len(words) >= 25 and sum(word[0].islower() for word in words) > 0.6 * len(words) and "@" not in block.text
+def is_sentences(text: str) -> bool:
+    words = text.split()
+    return len(words) >= 25 and sum(word[0].islower() for word in words) > 0.6 * len(words) and "@" not in text
 
 
 def find_authors(blocks: list[Block], title: Block, end: Block | None) -> list[str]:
@@ -142,14 +142,14 @@ class Casing:
         return word.lower() if match.start() and word.lower() in STOPWORDS and len(word) < 5 else word.capitalize()
 
 
-def find_arxiv_id(pages: list[Page]) -> str | None:
-    return next((match[1] for page in pages[:2] if (match := _ARXIV_STAMP.search(page.text))), None)
+def find_arxiv_id(page_texts: list[str]) -> str | None:
+    return next((match[1] for text in page_texts[:2] if (match := _ARXIV_STAMP.search(text))), None)
 
 
 def imprint(pages: list[Page], first: int, cited: set[Block]) -> str:
     """The text around the paper's own: running heads, and all on its first page but prose and references."""
     heads = [line.text for page in pages[first - 1 : first + 2] for line in page.furniture]
-    blocks = [b for b in pages[first - 1].blocks if b not in cited and not (b.prose and is_sentences(b))]
+    blocks = [b for b in pages[first - 1].blocks if b not in cited and not (b.prose and is_sentences(b.text))]
     text = "\n".join([*heads, *(line.text for block in blocks for line in block.lines)])
     return re.sub(r"(?<=10\.)\n(?=\d{4})|(?<=\d{4}/)\n|(?<=doi\.org/)\n", "", text)
 
