@@ -15,7 +15,7 @@ _INTRODUCED = re.compile(rf"\b[Ww]e (?:propose|present|introduce|call (?:it|this
 _LOOK_BACK = 150
 
 
-def context_of(paper: Paper, document: Document) -> Context:
+def context_of(paper: Paper, document: Document, method_name: str | None = None) -> Context:
     methods = _INTRODUCED.findall(document.abstract)[:1]
     titled = _TITLED.match(paper.title)
     if titled and re.search(r"[A-Z]", titled[1][1:]) and not re.search(r"\b(?:review|survey)\b", paper.title, re.I):
@@ -24,19 +24,26 @@ def context_of(paper: Paper, document: Document) -> Context:
     return Context(
         title=paper.title,
         authors=[short_authors(paper)],
-        methods=sorted(set(methods)),
-        acronyms=acronyms_in(document.text),
+        methods=sorted({*methods, method_name} if method_name else set(methods)),
+        acronyms=acronyms_of(document),
         year=paper.year,
     )
+
+
+def acronyms_of(document: Document) -> dict[str, str]:
+    return acronyms_in(document.text)
 
 
 def acronyms_in(text: str) -> dict[str, str]:
     """Each acronym's first definition, as in "district heating (DH)"."""
     acronyms: dict[str, str] = {}
+    vocabulary = set(text.split())
     for found in _DEFINED.finditer(text):
         before = re.split(r"[.,;:()\n]", text[max(found.start() - _LOOK_BACK, 0) : found.start()])[-1]
         if found[1] not in acronyms and (long := _long_form(found[1], before)):
-            acronyms[found[1]] = long
+            lowered = long[0].lower() + long[1:]
+            opened_sentence = before.strip() == long and lowered.islower() and lowered.split()[0] in vocabulary
+            acronyms[found[1]] = lowered if opened_sentence else long
     return acronyms
 
 

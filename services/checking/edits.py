@@ -1,9 +1,9 @@
 """The only edits made to a quote without a model. None of them changes what it says."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from ..text import one_line
+from ..text import one_line, squeezed
 from .marks import OPENING_POINTER, drop_marks
 
 _CONNECTIVE = (
@@ -80,6 +80,11 @@ _VERBS = frozenset(
 )
 _JOINED_WORD = re.compile(rf"(?:\b(?:and|but|or|then)|,) (?:{ADVERB} )?([a-z-]+)")
 
+_LONE_WORD = re.compile(r"(?<!\S)(?:(?P<article>an?|^An?) )?(?P<word>[A-Z][\w-]+)(?=[.,;:]?(?:$| (?![(\d])))")
+_PART_OF_NAME = re.compile(r"(?:\d|[a-z,] [A-Z][\w-]+) $")  # "5 MW", "with Double DQN"
+_VOWEL_SOUND = re.compile(r"(?!uni|us[ae]|ut|eu|one)[aeiou]|hour", re.IGNORECASE)
+_LONGEST_WORD = 40
+
 
 def tidy(sentence: str) -> str:
     """Drop citation marks, figure pointers and the opening lead-in. Hedges and conditions stay.
@@ -120,6 +125,25 @@ def name_authors(text: str, name: str) -> str | None:
         after = singular
     later = {"we": "they", "We": "They", "our": "their", "Our": "Their", "us": "them"}
     return before + name + _FIRST_PERSON.sub(lambda word: later[word[0]], after)
+
+
+def spell_out(text: str, acronyms: Mapping[str, str]) -> str:
+    """'SM fell' as 'Soil moisture (SM) fell', at each acronym's first use that can take it. See `acronyms_of`."""
+    done: set[str] = set()
+
+    def spelt(found: re.Match[str]) -> str:
+        short, before = found["word"], text[: found.start("word")]
+        long = acronyms.get(short)
+        if not long or short in done or squeezed(long) in squeezed(text) or re.search(r"[\d()\[\]]", long):
+            return found[0]
+        if before.count("(") > before.count(")") or _PART_OF_NAME.search(before[-_LONGEST_WORD:]):
+            return found[0]
+        done.add(short)
+        if article := found["article"]:
+            return f"{article[0]}{'n' if _VOWEL_SOUND.match(long) else ''} {long} ({short})"
+        return f"{_capitalised(long) if not before or before.endswith('. ') else long} ({short})"
+
+    return _LONE_WORD.sub(spelt, text)
 
 
 def third_person(verb: str) -> str:

@@ -68,6 +68,7 @@ class _Matcher:
         self._authors = [keys(name) for name in authors]
         self._methods = [keys(name) for name in context.methods]
         self._long_forms = {keys(short): keys(long) for short, long in context.acronyms.items()}
+        self._methods += [self._long_forms[name] + name for name in self._methods if name in self._long_forms]
         self._longest_short = max(map(len, self._long_forms), default=0)
 
     def matches(self, quote: str) -> bool:
@@ -96,6 +97,8 @@ class _Matcher:
         """How many of the quote's tokens are used up, and what the claim may have for them."""
         word = source[at]
         yield 1, (word,)
+        if word in ("a", "an"):  # it follows an acronym that is spelt out
+            yield from ((1, ("a",)), (1, ("an",)))
         if _is_verb_of_we(source, at):
             yield 1, (third_person(word),)
         if word in _LATER_MENTION:

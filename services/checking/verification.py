@@ -25,9 +25,11 @@ _JUDGED: dict[Verdict, str] = {
 }
 
 
-async def check_claims(claims: list[Claim], paper: Paper, document: Document, judge: Judge | None) -> CheckedClaims:
-    """Both lists keep the order of `claims`."""
-    context = await asyncio.to_thread(context_of, paper, document)
+async def check_claims(
+    claims: list[Claim], paper: Paper, document: Document, judge: Judge | None, method_name: str | None = None
+) -> CheckedClaims:
+    """Both lists keep the order of `claims`. `method_name` may stand for "our method"."""
+    context = await asyncio.to_thread(context_of, paper, document, method_name)
     misplaced = await asyncio.to_thread(lambda: [_misplaced(claim, paper, document) for claim in claims])
     pairs = [Pair(claim=c.text, evidence=c.quote) for c, fault in zip(claims, misplaced, strict=True) if not fault]
     checks = iter(await check_pairs(pairs, judge, context))
