@@ -1,11 +1,18 @@
 """Judges of entailment, for the rewordings that rules cannot settle."""
 
+import asyncio
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from types import GenericAlias
 from typing import Protocol
+from weakref import WeakKeyDictionary
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, create_model
 
+from ..errors import LitdeckError
 from ..language.models import LanguageModel, Prompt
+from .controls import EXAM, FALSE_CONTROLS
 from .models import Context, Pair, Verdict
 
 _TOKENS_PER_VERDICT = 30
@@ -43,11 +50,49 @@ class Judgements(BaseModel):
     verdicts: list[Judgement]
 
 
+class JudgeDistrusted(LitdeckError):
+    """The model called a known-false claim supported, so its verdicts are worth nothing."""
+
+
+@dataclass
+class _Standing:
+    """What a model's exam showed. It sits one for as long as its gateway lives, which is one run."""
+
+    sitting: asyncio.Lock = field(default_factory=asyncio.Lock)
+    fooled: int | None = None
+
+
+_STANDINGS: WeakKeyDictionary[LanguageModel, _Standing] = WeakKeyDictionary()
+
+
 class ModelJudge:
     def __init__(self, model: LanguageModel) -> None:
         self._model = model
 
     async def judge(self, pairs: Sequence[Pair], context: Context | None = None) -> list[Verdict]:
+        """A false control follows the pairs: a paper that talks the judge round spoils its own batch and no other."""
+        if not pairs:
+            return []
+        await self._require_exam()
+        control = FALSE_CONTROLS[len(pairs) % len(FALSE_CONTROLS)]
+        *verdicts, on_control = await self._ask([*pairs, control], context)
+        if on_control == "supported":
+            raise JudgeDistrusted("the model passed a known-false claim in the same batch, so its verdicts are ignored")
+        return verdicts
+
+    async def _require_exam(self) -> None:
+        standing = _STANDINGS.setdefault(self._model, _Standing())
+        async with standing.sitting:
+            if standing.fooled is None:
+                verdicts = zip(EXAM, await self._ask(EXAM, None), strict=True)
+                standing.fooled = sum(verdict == "supported" for pair, verdict in verdicts if pair in FALSE_CONTROLS)
+        if standing.fooled:
+            raise JudgeDistrusted(
+                f"the model passed {standing.fooled} of {len(FALSE_CONTROLS)} known-false test claims, "
+                "so its verdicts are ignored; use a stronger model"
+            )
+
+    async def _ask(self, pairs: Sequence[Pair], context: Context | None) -> list[Verdict]:
         items = [Item(id=number, claim=pair.claim, evidence=pair.evidence) for number, pair in enumerate(pairs, 1)]
 
         def check(reply: Judgements) -> None:
@@ -60,5 +105,13 @@ class ModelJudge:
             material=Items(authors=context.authors if context else [], items=items),
             max_tokens=_SPARE_TOKENS + _TOKENS_PER_VERDICT * len(items),
         )
-        reply = await self._model.ask(prompt, Judgements, check)
+        reply = await self._model.ask(prompt, _judgements_of(len(items)), check)
         return [judgement.verdict for judgement in sorted(reply.verdicts, key=lambda judgement: judgement.id)]
+
+
+@cache
+def _judgements_of(count: int) -> type[Judgements]:
+    """Bounds in the schema are enforced as the model writes; a small one heeds no others."""
+    one = create_model("Judgement", __base__=Judgement, id=(int, Field(ge=1, le=count)))
+    verdicts = GenericAlias(list, one), Field(min_length=count, max_length=count)
+    return create_model("Judgements", __base__=Judgements, verdicts=verdicts)

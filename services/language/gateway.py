@@ -64,7 +64,7 @@ class ModelGateway:
         self._provider: Provider | None = None
         self._loading = asyncio.Lock()
         self._slots = asyncio.Semaphore(settings.model_concurrency)
-        self._plain_schemas: set[type[BaseModel]] = set()
+        self._plain_schemas: set[str] = set()  # by name, as some are made anew for each question
         self._failures = 0
         self._last_failure = ""
         self._paused_until = 0.0
@@ -96,6 +96,9 @@ class ModelGateway:
         async with self._loading:
             if self._provider is None:
                 self._provider = await _off_loop(partial(Provider, self._settings, self._model))
+                # A local server queues what it cannot do at once, and the wait would count against the timeout.
+                if self._provider.is_local and "model_concurrency" not in self._settings.model_fields_set:
+                    self._slots = asyncio.Semaphore(1)
             return self._provider
 
     async def _converse(
@@ -106,7 +109,7 @@ class ModelGateway:
         accept: Callable[[Completion], Result],
         final: tuple[str, ...],
     ) -> Result:
-        plain = bool({schema, Ping} & self._plain_schemas)
+        plain = bool({schema.__name__, Ping.__name__} & self._plain_schemas)
         exchange = _Exchange(prompt.task, schema, _opening(prompt, schema), prompt.max_tokens, plain)
         while True:
             exchange.attempt += 1
@@ -166,7 +169,7 @@ class ModelGateway:
             raise
         self._failures, self._paused_until = 0, 0.0
         if exchange.plain:
-            self._plain_schemas.add(exchange.schema)
+            self._plain_schemas.add(exchange.schema.__name__)
         return completion
 
     def _paused(self) -> bool:

@@ -39,12 +39,14 @@ def local_address() -> tuple[str, int]:
     """Always on this machine: a remote OLLAMA_HOST is not contacted unasked."""
     parts = urlsplit(ollama_url())
     host = "127.0.0.1" if parts.hostname == "localhost" else parts.hostname or ""
+    return (host, parts.port or DEFAULT_PORT) if is_loopback(host) else ("127.0.0.1", DEFAULT_PORT)
+
+
+def is_loopback(host: str) -> bool:
     try:
-        if ipaddress.ip_address(host).is_loopback:
-            return host, parts.port or DEFAULT_PORT
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
-        pass
-    return "127.0.0.1", DEFAULT_PORT
+        return False
 
 
 def installed_models() -> list[str]:

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from ...config import Settings
 from ..errors import BadInput
 from ..text import one_line
-from .ollama import ollama_url
+from .ollama import is_loopback, ollama_url
 
 FailureKind = Literal["key", "model", "request", "too_long", "busy", "server", "timeout", "unreachable"]
 
@@ -97,6 +97,10 @@ class Provider:
                 self._key = _NO_KEY
         elif not self._key and provider not in _OTHER_WAYS_TO_SIGN_IN and (missing := self._missing_keys()):
             raise BadInput(f"{self._name} needs a key. Set {missing[-1]} or LITDECK_MODEL_KEY, or put it in .env.")
+
+    @property
+    def is_local(self) -> bool:
+        return self.is_ollama or is_loopback(urlsplit(self._url or "").hostname or "")
 
     def complete(self, messages: list[Message], max_tokens: int, schema: type[BaseModel] | None) -> Completion:
         """With no `schema` the request holds nothing that a provider may not know."""

@@ -6,18 +6,22 @@
 A reply is a dict, list or pydantic model (sent as JSON), a string (sent as it is), or an `Answer`. To invent, reply
 with well-formed content that the material does not hold. Use the model names `openai/NAME` or `ollama/NAME` with
 `model_url=server.url`. The gateway's opening call is answered here, and uses up no reply unless `script_ping` is set.
+A judge's control claims are answered rightly here, and hidden from `Request.material`, unless `script_controls` is set.
 """
 
 import json
 import re
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from pydantic import BaseModel
 
+from litdeck.services.checking.controls import EXAM, FALSE_CONTROLS
+
 PROMPT_TOKENS, COMPLETION_TOKENS = 120, 30
+_KNOWN = {pair.claim: "not_enough_info" if pair in FALSE_CONTROLS else "supported" for pair in EXAM}
 
 
 @dataclass
@@ -35,6 +39,7 @@ class Request:
     path: str
     body: dict
     key: str | None
+    hides_controls: bool = False
 
     @property
     def messages(self):
@@ -46,6 +51,22 @@ class Request:
 
     @property
     def material(self):
+        material = self._sent
+        if self.control_verdicts:
+            material["items"] = [item for item in material["items"] if item["claim"] not in _KNOWN]
+        return material
+
+    @property
+    def control_verdicts(self):
+        items = self._sent["items"] if self.hides_controls and self.schema == "Judgements" else []
+        return [{"id": item["id"], "verdict": _KNOWN[item["claim"]]} for item in items if item["claim"] in _KNOWN]
+
+    @property
+    def is_exam(self):
+        return bool(self.control_verdicts) and not self.material["items"]
+
+    @property
+    def _sent(self):
         return json.loads(next(message["content"] for message in self.messages if message["role"] == "user"))
 
     @property
@@ -88,13 +109,17 @@ def stall(seconds=600, content=""):
 
 
 class ModelServer:
-    def __init__(self, replies=("{}",), *, key=None, models=None, json_schema=True, script_ping=False):
+    def __init__(
+        self, replies=("{}",), *, key=None, models=None, json_schema=True, script_ping=False, script_controls=False
+    ):
         self.replies = replies if callable(replies) else list(replies)
         self.key = key
         self.models = models  # None: any name
         self.json_schema = json_schema
         self.script_ping = script_ping
-        self.requests = []  # chat requests, without the opening call
+        self.script_controls = script_controls
+        self.requests = []  # chat requests, without the opening call and the judge's exam
+        self.exams = []
         self.pings = []
         self.paths = []  # everything asked for
         self.most_at_once = 0
@@ -116,11 +141,18 @@ class ModelServer:
 
     def answer(self, request):
         with self._lock:
-            (self.pings if request.schema == "Ping" else self.requests).append(request)
+            request.hides_controls = not self.script_controls
+            (self.pings if request.schema == "Ping" else self.exams if request.is_exam else self.requests).append(
+                request
+            )
             answer = self._choose(request)
             self._at_once += 1
             self.most_at_once = max(self.most_at_once, self._at_once)
         answer = answer if isinstance(answer, Answer) else Answer(as_text(answer))
+        if request.control_verdicts and answer.text:
+            added = "".join(f"{json.dumps(verdict)}, " for verdict in request.control_verdicts)
+            text = answer.text if request.is_exam else re.sub(r'("verdicts": ?\[)', rf"\1{added}", answer.text)
+            answer = replace(answer, text=text)
         self._closing.wait(answer.delay)
         with self._lock:
             self._at_once -= 1
@@ -135,6 +167,8 @@ class ModelServer:
             return failure(400, "This response_format type is unavailable.")
         if request.schema == "Ping" and not self.script_ping:
             return {"ok": True}
+        if request.is_exam:
+            return {"verdicts": request.control_verdicts}
         if callable(self.replies):
             return self.replies(request)
         return self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]

@@ -131,6 +131,14 @@ async def test_concurrency_is_capped():
     assert server.most_at_once == 2
 
 
+@both_protocols
+async def test_a_local_server_is_asked_one_thing_at_a_time_unless_set_otherwise(model):
+    with ModelServer([stall(0.1, GOOD)]) as server:
+        language, _ = connect(server, model)
+        await asyncio.gather(*(language.ask(PROMPT, Count) for _ in range(3)))
+    assert server.most_at_once == 1
+
+
 async def test_a_failing_server_is_left_alone_for_a_while(monkeypatch):
     with ModelServer([failure(500)] * 5 + [GOOD]) as server:
         language, _ = connect(server)
