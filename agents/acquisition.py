@@ -1,9 +1,12 @@
 """Acquisition: downloads, parses and indexes."""
 
+from collections.abc import Iterable
+
+from ..services.sources.openalex import key_of
 from ..services.stages.acquiring import Acquiring
 from .base import PlanAgent, action, job
 from .team import Team
-from .terms import Fact
+from .terms import Atom, Fact
 
 
 class Acquisition(PlanAgent):
@@ -12,6 +15,11 @@ class Acquisition(PlanAgent):
     def __init__(self, team: Team) -> None:
         super().__init__(team)
         self._work = Acquiring(team.run)
+
+    def beliefs(self) -> Iterable[Fact]:
+        yield from super().beliefs()
+        if self.run.options.sources and key_of(self.run.settings):
+            yield Fact("has_key")
 
     async def leave(self) -> None:
         await self._work.close()
@@ -29,12 +37,15 @@ class Acquisition(PlanAgent):
     async def look_up(self, paper: str) -> Fact:
         if self._work.has_text(paper):
             return Fact("has_text", paper)
-        return Fact("known", paper, self._work.location_count(paper), self._work.has_abstract(paper))
+        return Fact(
+            "get", paper, [Atom(route) for route in self._work.untried_routes(paper)], self._work.has_abstract(paper)
+        )
 
     @job
-    async def fetch(self, paper: str, location: int) -> Fact:
-        fetched = await self._work.fetch(paper, location)
-        return Fact("has_text", paper) if fetched else Fact("fetch_failed", paper, location)
+    async def fetch(self, paper: str, route: Atom) -> Fact:
+        if await self._work.fetch(paper, route):
+            return Fact("has_text", paper)
+        return Fact("route_failed", paper, route) if route in self._work.closed_routes else Fact("fetch_failed", paper)
 
     @action
     def use_abstract(self, paper: str) -> None:

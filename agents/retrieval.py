@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ..services.sources.openalex import SourceFailed
-from ..services.stages.searching import add_own_papers, search_source
+from ..services.sources.failures import LookUpFailed, SourceFailed
+from ..services.stages.searching import add_own_papers, confirm_own_papers, search_source
 from .base import PlanAgent, action, job
 from .terms import Atom, Fact
 
@@ -15,6 +15,18 @@ class Retrieval(PlanAgent):
         yield from super().beliefs()
         if self.run.manifest.inputs and not self.run.folder.ledger.load().own_added:
             yield Fact("own_papers_waiting")
+
+    @job
+    async def confirm_own_papers(self) -> Fact:
+        try:
+            await confirm_own_papers(self.run)
+        except LookUpFailed as failure:
+            return Fact("confirming_failed", str(failure))
+        return Fact("take_own")
+
+    @action
+    def report_unconfirmed(self, why: str) -> None:
+        self.run.warn(f"Not all of your papers could be confirmed, or checked for retraction. {why}")
 
     @action
     def add_own_papers(self) -> None:

@@ -1,4 +1,11 @@
-// Acquisition: the next download location; the abstract alone; a stand-in for a lost paper.
+// Acquisition: the next route to a paper's text; the abstract alone; a stand-in for a lost paper.
+// From the settings: has_key, when there is one for OpenAlex.
+
+// Tried in this order; one that is left out is never used. OpenAlex's copy costs 100 credits, so it comes last.
+routes([arxiv_pdf, arxiv_html, open_access, europepmc, openalex_copy]).
+needs_key(openalex_copy).
+
+usable(Route) :- not closed(Route) & (has_key | not needs_key(Route)).
 
 +!read_own <- .read_own_papers.
 
@@ -10,18 +17,22 @@
 
 +!open(Paper) <- +open(Paper); .look_up(Paper).
 
-+!known(Paper, Locations, HasAbstract) <- +known(Paper, Locations, HasAbstract); !get(Paper, 1).
-
-@try_location
-+!get(Paper, Location) : known(Paper, Locations, _) & Location <= Locations <- .fetch(Paper, Location).
+// get(Paper, the routes on which it has a link not yet tried, whether it has an abstract)
+@try_route
++!get(Paper, Untried, _) : routes(Order) & .member(Route, Order) & .member(Route, Untried) & usable(Route)
+    <- .fetch(Paper, Route).
 
 @abstract_only
-+!get(Paper, _) : known(Paper, _, true) <- .use_abstract(Paper); !has_text(Paper).
++!get(Paper, _, true) <- .use_abstract(Paper); !has_text(Paper).
 
 @replace_lost_paper
-+!get(Paper, _) <- .give_up(Paper); .find_replacement(Paper).
++!get(Paper, _, _) <- .give_up(Paper); .find_replacement(Paper).
 
-+!fetch_failed(Paper, Location) <- !get(Paper, Location + 1).
++!fetch_failed(Paper) <- .look_up(Paper).
+
+// A spent budget, a refused key or a service that stays silent.
+@close_route
++!route_failed(Paper, Route) <- +closed(Route); .look_up(Paper).
 
 +!replaced(Paper, Other) <- !open(Other); !close(Paper).
 

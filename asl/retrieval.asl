@@ -1,4 +1,4 @@
-// Retrieval: which source next, and when to stop.
+// Retrieval: whether to confirm the user's papers, which source next, and when to stop.
 // From the run folder: source(Name), own_papers_waiting.
 
 // The user's papers come first, so that a search result that is one of them joins it.
@@ -7,7 +7,15 @@
 
 +!search(Round) <- !next_source(Round).
 
-+!own_read(_) <- .add_own_papers; -own_papers_waiting; !next_source(1).
+@confirm_own_papers
++!own_read(Readable) : source(openalex) & Readable > 0 <- .confirm_own_papers.
+
++!own_read(_) <- !take_own.
+
+@go_on_unconfirmed
++!confirming_failed(Why) <- .report_unconfirmed(Why); !take_own.
+
++!take_own <- .add_own_papers; -own_papers_waiting; !next_source(1).
 
 @ask_source
 +!next_source(Round) : source(Source) & not failed(Source) & not answered(Source, Round) <- .ask(Source, Round).

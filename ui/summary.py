@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import Console
 
 from ..config import Settings
+from ..services.acquisition.by_hand import BY_HAND_FILE, BY_HAND_HEADING, HAND_IN_FLAG, HOW_TO_HAND_IN, to_fetch_by_hand
 from ..services.language.hint import model_hint
 from ..services.runs.folder import RunFolder
 from ..services.runs.models import Manifest
@@ -12,15 +13,15 @@ from ..services.text import counted
 from ..services.writing.citations import SAMPLE_NOTICE
 from ..services.writing.models import Review
 
+_MOST_LISTED = 10
 
-def _skipped(folder: RunFolder, review: Review) -> Iterator[str]:
+
+def _skipped(review: Review) -> Iterator[str]:
     account = review.account
     for paper in account.skipped:
-        yield f"{paper.name}: not read: {paper.reason}" + (f" ({paper.url})" if paper.url else "")
+        if not paper.url:
+            yield f"{paper.name}: not read: {paper.reason}"
     for read in review.papers:
-        if read.read_from == "abstract":
-            why = "; ".join(dict.fromkeys(folder.reading(read.id).load().failures))
-            yield f"{read.title}: abstract only: {why}"
         if read.off_topic:
             yield f"{read.title}: looks off-topic, so it was read but kept out of the findings"
     if account.duplicates:
@@ -31,6 +32,17 @@ def _skipped(folder: RunFolder, review: Review) -> Iterator[str]:
         yield f"{counted(account.claims_dropped, 'claim')} that failed the check, with reasons in work/checked/"
     if account.claims_removed:
         yield f"{counted(account.claims_removed, 'claim')} that you dropped"
+
+
+def _by_hand(review: Review) -> Iterator[str]:
+    wanted = to_fetch_by_hand(review.papers, review.account.skipped)
+    for paper in wanted[:_MOST_LISTED]:
+        yield paper.name + (f" ({paper.url})" if paper.url else "")
+        yield f"  {paper.reason}"
+    if wanted[_MOST_LISTED:]:
+        yield f"and {len(wanted) - _MOST_LISTED:,} more"
+    if wanted:
+        yield f"{HOW_TO_HAND_IN} {HAND_IN_FLAG}. The list is in {BY_HAND_FILE}."
 
 
 def _model_use(manifest: Manifest) -> str:
@@ -54,7 +66,8 @@ def show_summary(console: Console, folder: RunFolder, settings: Settings) -> Non
     ]
     for heading, lines in (
         ("Made", made),
-        ("Skipped", list(_skipped(folder, review))),
+        ("Skipped", list(_skipped(review))),
+        (BY_HAND_HEADING, list(_by_hand(review))),
         ("Warnings", manifest.warnings),
     ):
         if lines:

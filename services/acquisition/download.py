@@ -1,34 +1,47 @@
-"""Fetching one PDF from one link that a third party supplied."""
+"""Fetching one file from one link that a third party supplied."""
 
 import asyncio
+import json
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 import aiohttp
 from yarl import URL
 
 from ...config import Settings
 from ..errors import LitdeckError
-from ..files import replacing
+from ..files import replacing, write_atomically
 from ..sources.addresses import GuardedResolver, PrivateAddress, is_private_number, public_only
-from ..sources.http import CONNECT_SECONDS, SILENCE_SECONDS, proxy_for, site_of, wait_turn
+from ..sources.http import ARXIV_HOST, CONNECT_SECONDS, SILENCE_SECONDS, proxy_for, site_of, wait_turn
 from .cache import DownloadCache
+
+Result = TypeVar("Result")
+Receiver = Callable[[aiohttp.ClientResponse], Awaitable[Result]]
 
 MAX_DOWNLOADS = 6  # at a time, and one for each site
 MAX_REDIRECTS = 10
 SITE_INTERVAL = 1.0
+SERVICE_INTERVAL = 0.11  # for the hosts in the settings, which are made for programs
+MAX_MARKUP_MB = 50
+MAX_JSON_MB = 4
 HEAD_BYTES = 1024  # a PDF's signature lies within these
 TAIL_BYTES = 65_536  # and its end mark within these, allowing for padding
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
-_ACCEPT = {"Accept": "application/pdf, */*;q=0.5"}
 _TIMEOUT = aiohttp.ClientTimeout(total=None, connect=CONNECT_SECONDS, sock_read=SILENCE_SECONDS)
 
 
 class DownloadFailed(LitdeckError):
     """The message is a short reason, worded to follow the paper's name."""
+
+    def __init__(self, reason: str, *, status: int | None = None, code: str = "", silent: bool = False) -> None:
+        super().__init__(reason)
+        self.status = status
+        self.code = code  # the `reason` in a JSON refusal
+        self.silent = silent  # the site gave no answer at all
 
 
 class Downloader:
@@ -40,37 +53,70 @@ class Downloader:
         self._max_bytes = settings.max_file_mb * 2**20
         self._cache = DownloadCache(settings.cache_dir / "downloads")
         self._service_hosts: set[str | None] = set()
-        with suppress(ValueError):
-            self._service_hosts.add(URL(settings.openalex_url.strip()).raw_host)
+        for service in filter(None, (settings.openalex_url, settings.arxiv_url, settings.europepmc_url)):
+            with suppress(ValueError):
+                self._service_hosts.add(URL(service.strip()).raw_host)
         self._slots = asyncio.Semaphore(MAX_DOWNLOADS)
         self._site_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def fetch_pdf(self, url: str, destination: Path) -> None:
-        """Put the whole PDF at `destination`, or raise DownloadFailed and leave it untouched."""
-        link = _web_link(url)
-        if await asyncio.to_thread(self._cache.copy_to, url, destination, self._max_bytes):
-            return
-        try:
-            await self._follow(link, destination)
-        except (PrivateAddress, aiohttp.ClientError, OSError, ValueError) as error:
-            raise DownloadFailed(_reason(error)) from None
-        await asyncio.to_thread(self._cache.keep, url, destination)
+    async def fetch_pdf(self, url: str, destination: Path, key: str = "") -> None:
+        """Put the whole PDF at `destination`, or raise DownloadFailed and leave it untouched.
+
+        A key is sent to the origin of `url`, and no longer once a redirect has left it.
+        """
+        await self._fetch(url, destination, "application/pdf", lambda reply: self._save_pdf(reply, destination), key)
+
+    async def fetch_markup(self, url: str, destination: Path, media_type: str) -> None:
+        """The same for HTML or XML, whose reader must judge the bytes."""
+
+        async def save(response: aiohttp.ClientResponse) -> None:
+            write_atomically(destination, await _content(response, min(self._settings.max_file_mb, MAX_MARKUP_MB)))
+
+        await self._fetch(url, destination, media_type, save)
+
+    async def fetch_json(self, url: str) -> dict[str, Any]:
+        """Never cached. Empty if the reply is no JSON object."""
+        return await self._request(self._link(url), "application/json", _json_object)
 
     def forget(self, url: str) -> None:
         """Drop a cached download that turned out to be unreadable."""
-        self._cache.forget(url)
+        with suppress(DownloadFailed):
+            self._cache.forget(str(self._link(url)))
 
-    async def _follow(self, link: URL, destination: Path) -> None:
+    def _link(self, text: str, base: URL | None = None) -> URL:
+        link, mirror = _web_link(text, base), self._settings.arxiv_url
+        if mirror and site_of(link) == ARXIV_HOST and site_of(_web_link(mirror)) != ARXIV_HOST:
+            return _web_link(mirror.rstrip("/") + link.raw_path_qs)
+        return link
+
+    async def _fetch(self, url: str, destination: Path, media_type: str, save: Receiver[None], key: str = "") -> None:
+        link = self._link(url)
+        if not await asyncio.to_thread(self._cache.copy_to, str(link), destination, self._max_bytes):
+            await self._request(link, media_type, save, key)
+            await asyncio.to_thread(self._cache.keep, str(link), destination)
+
+    async def _request(self, link: URL, media_type: str, receive: Receiver[Result], key: str = "") -> Result:
+        try:
+            return await self._follow(link, media_type, receive, key)
+        except (PrivateAddress, aiohttp.ClientError, OSError, ValueError) as error:
+            silent = isinstance(error, aiohttp.ServerTimeoutError | aiohttp.ClientConnectorError)
+            raise DownloadFailed(_reason(error), silent=silent) from None
+
+    async def _follow(self, link: URL, media_type: str, receive: Receiver[Result], key: str) -> Result:
         clock = asyncio.get_running_loop().time
-        seconds_left = self._settings.download_timeout
+        seconds_left, origin = self._settings.download_timeout, link.origin()
+        headers = {"Accept": f"{media_type}, */*;q=0.5"} | ({"Authorization": f"Bearer {key}"} if key else {})
         for _ in range(MAX_REDIRECTS + 1):
+            if link.origin() != origin:
+                headers.pop("Authorization", None)
             async with self._turn(link):
                 started = clock()
-                async with asyncio.timeout(seconds_left), await self._get(link) as response:
+                async with asyncio.timeout(seconds_left), await self._get(link, headers) as response:
+                    if response.status == 200:
+                        return await receive(response)
                     if response.status not in _REDIRECTS or "Location" not in response.headers:
-                        await self._save(response, destination)
-                        return
-                    link = _web_link(response.headers["Location"], base=link)
+                        raise await _refusal(response)
+                    link = self._link(response.headers["Location"], base=link)
                 seconds_left -= clock() - started
         raise DownloadFailed("the link redirects without end")
 
@@ -78,10 +124,10 @@ class Downloader:
     async def _turn(self, link: URL) -> AsyncIterator[None]:
         # The site's lock comes first, so that a queue for one site holds one slot only.
         async with self._site_locks[site_of(link)], self._slots:
-            await wait_turn(link, 0 if link.raw_host in self._service_hosts else SITE_INTERVAL)
+            await wait_turn(link, SERVICE_INTERVAL if link.raw_host in self._service_hosts else SITE_INTERVAL)
             yield
 
-    async def _get(self, link: URL) -> aiohttp.ClientResponse:
+    async def _get(self, link: URL, headers: dict[str, str]) -> aiohttp.ClientResponse:
         host = link.raw_host or ""
         guarded = host not in self._service_hosts
         if guarded and is_private_number(host):
@@ -92,11 +138,9 @@ class Downloader:
             with public_only(), suppress(OSError):
                 await GuardedResolver().resolve(host)
         with public_only(guarded and not proxied):
-            return await self._session.get(link, headers=_ACCEPT, allow_redirects=False, timeout=_TIMEOUT)
+            return await self._session.get(link, headers=headers, allow_redirects=False, timeout=_TIMEOUT)
 
-    async def _save(self, response: aiohttp.ClientResponse, destination: Path) -> None:
-        if response.status != 200:
-            raise DownloadFailed(_status_reason(response.status))
+    async def _save_pdf(self, response: aiohttp.ClientResponse, destination: Path) -> None:
         too_large = DownloadFailed(f"the file is over {self._settings.max_file_mb} MB (raise LITDECK_MAX_FILE_MB)")
         if (response.content_length or 0) > self._max_bytes:
             raise too_large
@@ -116,6 +160,34 @@ class Downloader:
                 tail = (tail + chunk)[-TAIL_BYTES:]
             if b"%%EOF" not in tail:
                 raise DownloadFailed("the PDF is cut off before its end")
+
+
+async def _content(response: aiohttp.ClientResponse, megabytes: int) -> bytes:
+    content = bytearray()
+    async for chunk in response.content.iter_any():
+        content += chunk
+        if len(content) > megabytes * 2**20:
+            raise DownloadFailed(f"the reply is over {megabytes} MB")
+    if not content.strip():
+        raise DownloadFailed("the site sent an empty file")
+    return bytes(content)
+
+
+async def _json_object(response: aiohttp.ClientResponse) -> dict[str, Any]:
+    content = await _content(response, MAX_JSON_MB)
+    try:
+        body = json.loads(content)
+    except (ValueError, RecursionError):
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
+async def _refusal(response: aiohttp.ClientResponse) -> DownloadFailed:
+    code = ""
+    if response.status == 429:
+        with suppress(DownloadFailed, aiohttp.ClientError):
+            code = str((await _json_object(response)).get("reason", ""))
+    return DownloadFailed(_status_reason(response.status), status=response.status, code=code)
 
 
 def _web_link(text: str, base: URL | None = None) -> URL:

@@ -12,6 +12,7 @@ from ..text import squeezed, stems, words
 FRONT_PAGES = 4  # room for cover sheets
 FULL_PAGE_CHARACTERS = 2500  # a page with this much text is no cover sheet, so the front ends with it
 FRONT_CHARACTERS = 12_000
+UNPAGED_CHARACTERS = 4000  # about a first page
 HEAD_CHARACTERS = 600  # where on a page a title is printed
 DISTINCT_TITLE_CHARACTERS = 30
 TITLE_SHARE = 0.7  # one group's papers on one subject often share over half their title words
@@ -47,7 +48,8 @@ def is_same_paper(paper: Paper, document: Document) -> bool:
 
 def _front_pages(document: Document) -> list[str]:
     pages = []
-    for page in document.page_texts[:FRONT_PAGES] or [document.text]:
+    unpaged = "\n".join([document.title or "", ", ".join(document.authors), document.text[:UNPAGED_CHARACTERS]])
+    for page in document.page_texts[:FRONT_PAGES] or [unpaged]:
         text, *references = _REFERENCES.split(page[:FRONT_CHARACTERS], maxsplit=1)
         pages.append(_BROKEN_WORD.sub("", unicodedata.normalize("NFKC", text)))
         if references or len(page) >= FULL_PAGE_CHARACTERS:

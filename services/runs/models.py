@@ -5,12 +5,13 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
-from ..sources.models import Paper
+from ..sources.models import Confirmation, Paper
 
 FORMAT = 1
 
 Gate = Literal["papers", "findings", "outline"]
 Stage = Literal["understand", "search", "screen", "read", "claims", "outline", "deck"]
+Route = Literal["arxiv_pdf", "arxiv_html", "open_access", "europepmc", "openalex_copy"]
 State = Literal["running", "waiting", "failed", "no_evidence", "done"]
 
 
@@ -82,7 +83,9 @@ class Reading(BaseModel):
 
     outcome: Literal["full_text", "abstract", "lost"] | None = None
     file: str | None = None  # relative to the run folder
-    failures: list[str] = []  # one per location that was tried
+    route: Route | None = None  # by which the full text came
+    failures: list[str] = []  # one per link that was tried
+    confirmation: Confirmation | None = None  # of one of the user's own papers, once OpenAlex has been asked
 
 
 class Decision(BaseModel):

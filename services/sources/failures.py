@@ -1,7 +1,15 @@
-"""How a source says that a search failed."""
+"""How a source says that a request failed."""
 
 from ..errors import LitdeckError
 from .models import Search
+
+
+class LookUpFailed(LitdeckError):
+    """A request for one work failed. It is no search, so it has no entry in the log."""
+
+
+class BudgetSpent(LookUpFailed):
+    """Free look-ups still work."""
 
 
 class SourceFailed(LitdeckError):

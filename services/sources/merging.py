@@ -114,5 +114,6 @@ def _combined(records: list[Paper], *, settled: bool) -> Paper:
         changes |= {"doi": base.doi, "url": base.url, "venue": base.venue, "year": base.year or changes["year"]}
     changes["file"] = base.file or next((record.file for record in records if record.file), None)
     changes["pdf_urls"] = list(dict.fromkeys(url for record in (base, *ranked) for url in record.pdf_urls))
+    changes["hosted_pdf"] = any(r.hosted_pdf for r in records if r.openalex_id == changes["openalex_id"])
     changes["retracted"] = any(record.retracted for record in records)
     return base.model_copy(update=changes)

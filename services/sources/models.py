@@ -27,13 +27,37 @@ class Paper(BaseModel):
     cited_by: int | None = None
     referenced_works: list[str] = []  # OpenAlex ids
     pdf_urls: list[str] = []  # best first
+    hosted_pdf: bool = False  # OpenAlex holds a copy
     retracted: bool = False
     off_topic: bool = False  # one of the user's own papers that does not seem to address the question
     read_from: Literal["full_text", "abstract"] | None = None
+    why_no_full_text: list[str] = []
 
     @property
     def own(self) -> bool:
         return self.source == OWN_SOURCE
+
+
+class Confirmation(BaseModel):
+    """What OpenAlex knows of one of the user's files."""
+
+    record: Paper | None = None
+    wrong_doi: bool = False  # the DOI read off the file belongs to a work with another title
+
+    def applied_to(self, paper: Paper) -> Paper:
+        """What the record does not know stays as it was read."""
+        if self.wrong_doi:
+            paper = paper.model_copy(update={"doi": None, "url": None})
+        if self.record is None:
+            return paper
+        known = self.record.model_dump(exclude={"id", "source", "file"}, exclude_defaults=True)
+        if paper.abstract:
+            known.pop("abstract", None)
+        if paper.doi and paper.doi.lower() != self.record.doi:
+            # The record is of another version, such as the preprint; the file says which one the user has.
+            for field in ("doi", "url", "venue", *["year"] * bool(paper.year)):
+                known.pop(field, None)
+        return paper.model_copy(update=known)
 
 
 class Search(BaseModel):

@@ -1,4 +1,4 @@
-"""Searching OpenAlex."""
+"""Searching OpenAlex, and looking up single works."""
 
 import asyncio
 import json
@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import quote
 
 import aiohttp
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt
@@ -15,10 +16,10 @@ from ...config import Settings
 from ..errors import BadInput
 from ..questions.models import Limits, Query
 from ..text import counted, one_line
-from .failures import SourceFailed
+from .failures import BudgetSpent, LookUpFailed, SourceFailed
 from .http import wait_turn
 from .models import Paper, Search, SearchResult
-from .openalex_query import filters_for, operator_count, request_query, search_text
+from .openalex_query import filters_for, operator_count, request_query, search_text, title_query
 from .openalex_records import SOURCE, paper_from
 
 __all__ = ["OpenAlex", "SourceFailed"]
@@ -32,6 +33,7 @@ MAX_NARROW_OPERATORS = 5
 NARROW_INTERVAL = 0.11
 BROAD_INTERVAL = 1.05
 
+TITLE_MATCHES = 10
 ATTEMPTS = 4
 FIRST_BACKOFF = 0.5
 MAX_RETRY_AFTER = 20
@@ -49,6 +51,8 @@ class _Fault(Exception):
     retry: bool = False
     wait: float = 0
     unreachable: bool = False
+    rejected: bool = False
+    spent: bool = False
 
 
 @dataclass
@@ -58,13 +62,19 @@ class _Patience:
     deadline: float | None = None
 
 
+def key_of(settings: Settings) -> str:
+    """Empty if there is none."""
+    key = settings.openalex_key.get_secret_value().strip() if settings.openalex_key else ""
+    if not (key.isascii() and key.isprintable()):
+        raise BadInput("LITDECK_OPENALEX_KEY holds characters that no key has. Paste it again, or unset it.")
+    return key
+
+
 class OpenAlex:
     def __init__(self, session: aiohttp.ClientSession, settings: Settings) -> None:
         self._session = session
         self._works = _works_url(settings.openalex_url)
-        self._key = settings.openalex_key.get_secret_value().strip() if settings.openalex_key else ""
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise BadInput("LITDECK_OPENALEX_KEY holds characters that no key has. Paste it again, or unset it.")
+        self._key = key_of(settings)
 
     async def search(self, query: Query, limits: Limits, wanted: int = 50) -> SearchResult:
         """Up to `wanted` papers, best first. If a later page fails, the rest are kept and `search.error` says why."""
@@ -102,7 +112,33 @@ class OpenAlex:
         search.retrieved = len(found)
         return SearchResult(search=search, papers=found)
 
+    async def work(self, doi: str) -> Paper | None:
+        """The work with that DOI, retracted or not. It costs nothing."""
+        url = URL(f"{self._works}/doi:{quote(doi, errors='replace')}", encoded=True)
+        return paper_from(await self._look_up(url))
+
+    async def titled(self, title: str) -> list[Paper]:
+        """Works whose titles have these words, retracted ones too. It costs as much as one page of a search."""
+        url = self._works.with_query({"search.title": title_query(title), "per_page": TITLE_MATCHES})
+        # Only a filter that names the flag lists retracted works. Should it be rejected, that costs nothing.
+        body = await self._look_up(url.update_query(filter="is_retracted:true|false")) or await self._look_up(url)
+        return list(filter(None, map(paper_from, body.get("results", []))))
+
+    async def _look_up(self, url: URL) -> dict[str, Any]:
+        """Empty if OpenAlex has no such work or rejects the request."""
+        try:
+            return await self._get(url, NARROW_INTERVAL)
+        except _Fault as fault:
+            if fault.rejected:
+                return {}
+            raise (BudgetSpent if fault.spent else LookUpFailed)(fault.message) from None
+
     async def _page(self, url: URL, interval: float) -> tuple[list[object], int]:
+        body = await self._get(url, interval)
+        count = body["meta"].get("count") if isinstance(body.get("meta"), dict) else None
+        return body["results"], count if isinstance(count, int) else len(body["results"])
+
+    async def _get(self, url: URL, interval: float) -> dict[str, Any]:
         retrying = AsyncRetrying(
             retry=retry_if_exception(lambda error: isinstance(error, _Fault) and error.retry),
             stop=stop_after_attempt(ATTEMPTS),
@@ -110,8 +146,7 @@ class OpenAlex:
             reraise=True,
         )
         body: dict[str, Any] = await retrying(self._ask, url, interval, _Patience())
-        count = body["meta"].get("count") if isinstance(body.get("meta"), dict) else None
-        return body["results"], count if isinstance(count, int) else len(body["results"])
+        return body
 
     async def _ask(self, url: URL, interval: float, patience: _Patience) -> dict[str, Any]:
         await wait_turn(url, interval)
@@ -129,8 +164,11 @@ class OpenAlex:
         patience.deadline = None
         async with response:
             body = await _json_object(response)
-        if response.status == 200 and isinstance(body.get("results"), list):
+        listing = url.path == self._works.path
+        if response.status == 200 and (isinstance(body.get("results"), list) if listing else "id" in body):
             return body
+        if response.status == 404 and not listing:
+            return {}
         raise self._refusal(response, body)
 
     def _refusal(self, response: aiohttp.ClientResponse, body: dict[str, Any]) -> Exception:
@@ -143,8 +181,9 @@ class OpenAlex:
             return _Fault(f"OpenAlex asks for a key: {_GET_A_KEY}.")
         if status == 429 and body.get("reason") == "daily_budget":
             if self._key:
-                return _Fault("This key's daily OpenAlex budget is spent. Try again after midnight UTC.")
-            return _Fault(f"OpenAlex's daily budget without a key is spent: {_GET_A_KEY}, or wait for midnight UTC.")
+                return _Fault("This key's daily OpenAlex budget is spent. Try again after midnight UTC.", spent=True)
+            message = f"OpenAlex's daily budget without a key is spent: {_GET_A_KEY}, or wait for midnight UTC."
+            return _Fault(message, spent=True)
         if status == 504:
             return _Fault("OpenAlex ran out of time on this query. Ask a narrower question, or try again later.")
         if status == 429 or status >= 500:
@@ -156,7 +195,7 @@ class OpenAlex:
         if bad_query:
             detail = one_line(str(body.get("message") or body.get("error") or "no reason given"))
             detail = detail.replace(self._key, "[key]") if self._key else detail
-            return _Fault(f"OpenAlex rejected the query ({detail[:160]}). Reword the question.")
+            return _Fault(f"OpenAlex rejected the query ({detail[:160]}). Reword the question.", rejected=True)
         return _Fault(
             f"OpenAlex sent something other than search results (HTTP {status}). "
             "Check LITDECK_OPENALEX_URL, and whether the network wants a login.",

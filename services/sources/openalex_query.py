@@ -26,6 +26,11 @@ def _term(text: str) -> str:
     return term if term.isalnum() and term.lower() not in ("and", "or", "not") else f'"{term}"'
 
 
+def title_query(title: str) -> str:
+    """The title's words, which OpenAlex joins with AND."""
+    return one_line(_SYNTAX.sub(" ", title)).lower()
+
+
 def operator_count(text: str) -> int:
     return len(_OPERATOR.findall(text))
 

@@ -76,6 +76,7 @@ def paper_from(record: object) -> Paper | None:
         cited_by=_count(work.get("cited_by_count")),
         referenced_works=list(filter(None, map(_work_id, _items(work.get("referenced_works"))))),
         pdf_urls=_pdf_urls(locations, arxiv_id, oa_url),
+        hosted_pdf=_mapping(work.get("has_content")).get("pdf") is True,
         retracted=work.get("is_retracted") is True or work.get("is_pulled") is True,
     )
 

@@ -2,22 +2,28 @@
 
 import asyncio
 import shutil
+from collections import defaultdict
 from contextlib import AsyncExitStack
+from pathlib import Path
 
+from ..acquisition.by_hand import BY_HAND_FILE, as_text, to_fetch_by_hand
 from ..acquisition.download import Downloader, DownloadFailed
 from ..acquisition.identity import is_same_paper
+from ..acquisition.routes import Fetcher, Lead, leads_to, read_markup
 from ..demo.catalogue import is_sample
+from ..errors import LitdeckError
 from ..evidence.indexing import index_paper, is_indexed
 from ..files import write_atomically
 from ..reading.markdown import to_markdown
 from ..reading.models import Document, Paragraph, Section, UnreadablePaper
 from ..reading.reader import read_paper
-from ..runs.models import OwnFile, Reading, Research
+from ..runs.models import OwnFile, Reading, Research, Route
 from ..sources.http import open_session
 from ..sources.models import Paper
 from ..text import counted
 from ..workers import WorkerLost
 from ..writing.citations import SAMPLE_NOTICE
+from .reviewing import unread_papers
 from .run import WORK_SECONDS, Run
 from .screening import save_ledger
 
@@ -31,7 +37,9 @@ class Acquiring:
         self._papers: dict[str, Paper] = {}
         self._settled = 0
         self._resources = AsyncExitStack()
-        self._downloader: Downloader | None = None
+        self._fetcher: Fetcher | None = None
+        self._untried: dict[str, list[Lead]] = {}
+        self._failed: defaultdict[str, list[str]] = defaultdict(list)
 
     async def close(self) -> None:
         await self._resources.aclose()
@@ -77,34 +85,59 @@ class Acquiring:
     def has_abstract(self, paper: str) -> bool:
         return len(self._papers[paper].abstract.split()) >= _SHORTEST_USEFUL_ABSTRACT
 
-    def location_count(self, paper: str) -> int:
-        return len(self._papers[paper].pdf_urls)
+    def untried_routes(self, paper: str) -> list[Route]:
+        return list(dict.fromkeys(lead.route for lead in self._leads(paper)))
 
-    async def fetch(self, paper: str, location: int) -> bool:
-        """Download and parse the paper from that location (from 1); a failure is noted with its reason."""
-        record, file = self._papers[paper], f"papers/{paper}.pdf"
-        url, downloader = record.pdf_urls[location - 1], await self._open_downloader()
-        earlier = self._folder.reading(paper).load().failures[: location - 1]
+    @property
+    def closed_routes(self) -> dict[Route, str]:
+        return self._fetcher.closed if self._fetcher else {}
+
+    def _leads(self, paper: str) -> list[Lead]:
+        if paper not in self._untried:
+            self._untried[paper] = leads_to(self._papers[paper], self._run.settings)
+        return self._untried[paper]
+
+    async def fetch(self, paper: str, route: str) -> bool:
+        """Download and parse the paper from its next link on that route; a failure is noted with its reason."""
+        lead = next((lead for lead in self._leads(paper) if lead.route == route), None)
+        if lead is None:
+            raise LitdeckError(f"A plan in acquisition.asl chose {route}, which is no untried route of {paper}.")
+        self._leads(paper).remove(lead)
+        file = f"papers/{paper}{lead.suffix}"
         try:
-            await downloader.fetch_pdf(url, self._folder.path / file)
-            document = await self._parse(paper, file)
-            if not is_same_paper(record, document):
-                raise UnreadablePaper("the link leads to another paper")
+            document = await self._follow(self._papers[paper], lead, self._folder.path / file)
         except (DownloadFailed, UnreadablePaper, WorkerLost) as error:
-            downloader.forget(url)
             (self._folder.path / file).unlink(missing_ok=True)
             shutil.rmtree(self._folder.figures(paper), ignore_errors=True)
-            self._folder.reading(paper).save(Reading(failures=[*earlier, str(error)]))
+            self._failed[paper].append(f"{lead.name}: {error}")
+            if reason := self.closed_routes.get(lead.route):
+                self._run.warn(f"{lead.name} was not asked for again in this run: {reason}.")
             return False
         self._folder.document(paper).save(document)
-        self._folder.reading(paper).save(Reading(outcome="full_text", file=file, failures=earlier))
+        reading = Reading(outcome="full_text", file=file, route=lead.route, failures=self._failed[paper])
+        self._folder.reading(paper).save(reading)
         return True
 
-    async def _open_downloader(self) -> Downloader:
-        if self._downloader is None:
+    async def _follow(self, record: Paper, lead: Lead, path: Path) -> Document:
+        fetcher, seconds = await self._open_fetcher(), self._run.settings.parse_timeout
+        link = await fetcher.fetch(record, lead, path)
+        try:
+            if lead.suffix == ".pdf":
+                document = await self._parse(record.id, str(path.relative_to(self._folder.path)))
+            else:
+                document = await self._run.workers.run(seconds, read_markup, lead.route, path)
+            if not is_same_paper(record, document):
+                raise UnreadablePaper("the link leads to another paper")
+        except (UnreadablePaper, WorkerLost):
+            fetcher.forget(link)
+            raise
+        return document
+
+    async def _open_fetcher(self) -> Fetcher:
+        if self._fetcher is None:
             session = await self._resources.enter_async_context(open_session())
-            self._downloader = Downloader(session, self._run.settings)
-        return self._downloader
+            self._fetcher = Fetcher(Downloader(session, self._run.settings), self._run.settings)
+        return self._fetcher
 
     def use_abstract(self, paper: str) -> None:
         record = self._papers[paper]
@@ -118,7 +151,13 @@ class Acquiring:
         self._settle()
 
     def _failures(self, paper: str) -> list[str]:
-        return self._folder.reading(paper).load().failures or ["no open-access copy is known"]
+        passed_over = [f"{lead.name}: {self._why_untried(lead.route)}" for lead in self._leads(paper)]
+        return list(dict.fromkeys(self._failed[paper] + passed_over)) or ["no open-access copy is known"]
+
+    def _why_untried(self, route: Route) -> str:
+        if route == "openalex_copy" and not self._run.settings.openalex_key:
+            return "it needs a free key in LITDECK_OPENALEX_KEY"
+        return self.closed_routes.get(route, "the plans leave it out")
 
     def replacement(self) -> str | None:
         """Take the best relevant paper from the reserve, unless each lost paper already has a stand-in."""
@@ -153,17 +192,22 @@ class Acquiring:
         self._run.progress(done=self._settled, total=len(self._papers))
 
     def publish(self) -> int:
-        """Write research.json; return how many papers it holds."""
+        """Write research.json and the list of papers to fetch by hand; return how many papers have a text."""
         papers, sample = [], False
         for paper in self._papers.values():
             reading = self._folder.reading(paper.id).load()
             if reading.outcome in ("full_text", "abstract"):
-                papers.append(paper.model_copy(update={"file": reading.file, "read_from": reading.outcome}))
+                why = reading.failures if reading.outcome == "abstract" else []
+                how = {"file": reading.file, "read_from": reading.outcome, "why_no_full_text": why}
+                papers.append(paper.model_copy(update=how))
                 sample = sample or is_sample(self._folder.document(paper.id).load())
         notice = SAMPLE_NOTICE if sample else None
         self._folder.research.save(
             Research(research_question=self._run.manifest.question, papers=papers, notice=notice)
         )
+        (self._folder.path / BY_HAND_FILE).unlink(missing_ok=True)
+        if wanted := to_fetch_by_hand(papers, unread_papers(self._folder)):
+            write_atomically(self._folder.path / BY_HAND_FILE, as_text(wanted))
         abstracts = sum(paper.read_from == "abstract" for paper in papers)
         self._run.progress(counted(len(papers), "paper") + (f", {abstracts} by abstract alone" if abstracts else ""))
         return len(papers)

@@ -1,8 +1,10 @@
 """Filling the ledger: with the user's own papers, and with what a source finds."""
 
+import asyncio
 from pathlib import Path
 
 from ..screening.ledger import Candidate, Ledger
+from ..sources.confirming import MAX_TITLE_SEARCHES, Allowance, confirm
 from ..sources.http import open_session
 from ..sources.merging import merge
 from ..sources.models import OWN_SOURCE, Paper, Search
@@ -13,6 +15,7 @@ from .run import Run
 
 _RECORDS_PER_PAPER = 3
 _FEWEST_RECORDS = 50
+_LOOK_UPS_AT_ONCE = 4
 
 
 def _add(ledger: Ledger, papers: list[Paper], round: int) -> None:
@@ -32,6 +35,33 @@ def _add(ledger: Ledger, papers: list[Paper], round: int) -> None:
             ledger.duplicates.append(paper)
 
 
+async def confirm_own_papers(run: Run) -> None:
+    """Ask OpenAlex about each of the user's papers. The first LookUpFailed ends it, and the answers so far are kept."""
+    allowance, slots = Allowance(), asyncio.Semaphore(_LOOK_UPS_AT_ONCE)
+
+    async def confirm_one(paper: str, openalex: OpenAlex) -> None:
+        async with slots:
+            reading = run.folder.reading(paper).load()
+            if reading.outcome == "full_text" and reading.confirmation is None:
+                reading.confirmation = await confirm(run.folder.document(paper).load(), openalex, allowance)
+                run.folder.reading(paper).save(reading)
+
+    run.progress("confirming your papers with OpenAlex")
+    async with open_session() as session:
+        openalex = OpenAlex(session, run.settings)
+        try:
+            async with asyncio.TaskGroup() as group:
+                for own in run.manifest.inputs:
+                    group.create_task(confirm_one(own.id, openalex))
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+    if allowance.refused:
+        run.warn(
+            f"OpenAlex was not searched for the titles of {allowance.refused:,} of your papers, so their details are "
+            f"as read off the files. A run makes {MAX_TITLE_SEARCHES} such searches, while the day's budget lasts."
+        )
+
+
 def add_own_papers(run: Run) -> None:
     ledger = run.folder.ledger.load()
     if ledger.own_added:
@@ -44,20 +74,24 @@ def add_own_papers(run: Run) -> None:
             continue
         document = run.folder.document(own.id).load()
         arxiv_url = document.arxiv_id and f"https://arxiv.org/abs/{document.arxiv_id}"
-        papers.append(
-            Paper(
-                id=own.id,
-                title=document.title or Path(own.name).stem,
-                abstract=document.abstract,
-                authors=document.authors,
-                year=document.year,
-                doi=document.doi,
-                arxiv_id=document.arxiv_id,
-                url=f"https://doi.org/{document.doi}" if document.doi else arxiv_url,
-                file=own.file,
-                source=OWN_SOURCE,
-            )
+        paper = Paper(
+            id=own.id,
+            title=document.title or Path(own.name).stem,
+            abstract=document.abstract,
+            authors=document.authors,
+            year=document.year,
+            doi=document.doi,
+            arxiv_id=document.arxiv_id,
+            url=f"https://doi.org/{document.doi}" if document.doi else arxiv_url,
+            file=own.file,
+            source=OWN_SOURCE,
         )
+        if reading.confirmation:
+            paper = reading.confirmation.applied_to(paper)
+            if reading.confirmation.wrong_doi and document.doi:
+                run.warn(f"The DOI found in {own.name} ({document.doi}) belongs to another work, so it is not used.")
+                run.folder.document(own.id).save(document.model_copy(update={"doi": None}))
+        papers.append(paper)
     # Of two copies of one study, the one with pages stays.
     _add(ledger, sorted(papers, key=lambda paper: not str(paper.file).endswith(".pdf")), round=1)
     ledger.own_added = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..acquisition.by_hand import BY_HAND_HEADING, HAND_IN_FLAG, HOW_TO_HAND_IN, to_fetch_by_hand
 from ..sources.models import Paper, Search
 from ..text import counted
 from .blocks import Block, Bullets, Code, Heading, Line, Link, Paragraph, Strong, Table
@@ -17,9 +18,9 @@ def method(briefing: Briefing, further_warnings: Sequence[str]) -> Iterator[Bloc
     yield from _search(review)
     yield from _counts(review.account)
     yield from _claims(review)
-    if review.account.skipped:
+    if unreadable := [skipped for skipped in review.account.skipped if not skipped.url]:
         yield Heading(3, "Papers that could not be read")
-        yield Bullets([_skipped(skipped) for skipped in review.account.skipped])
+        yield Bullets([_skipped(skipped) for skipped in unreadable])
     yield from _paper_list(
         briefing,
         "Papers flagged as off-topic",
@@ -32,6 +33,10 @@ def method(briefing: Briefing, further_warnings: Sequence[str]) -> Iterator[Bloc
         "Their full text was not available, so their methods, results and limits were not seen:",
         [paper for paper in review.papers if paper.read_from == "abstract"],
     )
+    if wanted := to_fetch_by_hand(review.papers, review.account.skipped):
+        yield Heading(3, BY_HAND_HEADING)
+        yield Paragraph([f"{HOW_TO_HAND_IN} ", Code(HAND_IN_FLAG), "."])
+        yield Bullets([_skipped(paper) for paper in wanted])
     yield from _paper_list(
         briefing,
         "Papers with no claim",

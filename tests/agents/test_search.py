@@ -5,6 +5,8 @@ from pydantic import SecretStr
 
 from litdeck.services.errors import BadInput, LitdeckError, NoEvidence
 from litdeck.tests.reviewing import ON_TOPIC, message_types, plans_chosen, sample, sample_work
+from litdeck.tests.samples.content import demo_papers
+from litdeck.tests.standins.archives import ArxivStandIn, EuropePmcStandIn, as_arxiv_html, as_jats
 from litdeck.tests.standins.openalex import OpenAlexStandIn, work
 
 BROAD = "What is the effect of trees on temperature?"
@@ -42,6 +44,8 @@ async def test_a_search_reads_what_it_can_get_and_accounts_for_the_rest(bench, o
     assert (papers["W2"].file, papers["W2"].read_from) == (None, "abstract")
     assert {claim.page for claim in folder.claims.load() if claim.paper == "W2"} == {None}
     assert papers["drought"].openalex_id == "W4"
+    assert folder.reading("drought").load().confirmation.record.id == "W4"
+    assert len(folder.searches.load()) == len(openalex.searches) - 1
     assert "W8" not in folder.screening.read_text()
     account = folder.review.load().account
     assert [skipped.name for skipped in account.skipped] == ["The effect of trees on temperature"]
@@ -119,7 +123,7 @@ async def test_a_failed_search_is_tried_again_on_resume(bench, openalex):
 
 
 async def test_a_failed_source_does_not_stop_the_users_own_papers(bench, openalex):
-    openalex.fail("daily_budget")
+    openalex.fail("daily_budget", times=2)  # the paper's title is asked for first
     folder = await bench.search(openalex, BROAD, papers=["drought"])
     assert "The search is incomplete" in folder.report.read_text()
 
@@ -128,3 +132,52 @@ async def test_a_bad_key_is_bad_input(bench, openalex):
     bench.set(openalex_key=SecretStr("wrong-key"))
     with pytest.raises(BadInput, match="LITDECK_OPENALEX_KEY"):
         await bench.search(openalex, BROAD)
+
+
+@pytest.fixture
+def archives(bench):
+    with ArxivStandIn() as arxiv, EuropePmcStandIn() as europepmc:
+        bench.set(arxiv_url=arxiv.url, europepmc_url=europepmc.url, openalex_key=SecretStr("right-key"))
+        yield arxiv, europepmc
+
+
+async def test_every_route_is_walked_in_order(bench, openalex, archives):
+    arxiv, europepmc = archives
+    samples, hosted = demo_papers(), {"has_content": {"pdf": True}}
+    sample_work(openalex, 1, ON_TOPIC[0], doi="10.48550/arxiv.2401.00001")
+    arxiv.files["/pdf/2401.00001"] = sample(ON_TOPIC[0]).read_bytes()
+    sample_work(openalex, 2, ON_TOPIC[1], doi="10.48550/arxiv.2401.00002")
+    arxiv.files["/html/2401.00002"] = as_arxiv_html(samples[ON_TOPIC[1]])
+    sample_work(openalex, 3, ON_TOPIC[2], **hosted)
+    sample_work(openalex, 4, ON_TOPIC[3], doi="10.1234/d", pdf_urls=[f"{europepmc.url}/a?pdf=render"])
+    europepmc.add("PMC4", as_jats(samples[ON_TOPIC[3]]), doi="10.1234/d")
+    sample_work(openalex, 5, ON_TOPIC[4], doi="10.1234/e", pdf_urls=[], **hosted)
+    europepmc.add("PMC5", as_jats(samples[ON_TOPIC[4]], body=False, doctype=True), doi="10.1234/e")
+    openalex.hosted["W5"] = sample(ON_TOPIC[4]).read_bytes()
+    sample_work(openalex, 6, ON_TOPIC[5], doi="10.1234/f", pdf_urls=[openalex.paywall("f.pdf")])
+
+    folder = await bench.search(openalex, BROAD)
+
+    routes = [folder.reading(f"W{number}").load().route for number in range(1, 7)]
+    assert routes == ["arxiv_pdf", "arxiv_html", "open_access", "europepmc", "openalex_copy", None]
+    assert folder.reading("W5").load().failures == ["Europe PMC: its copy has no body text"]
+    assert {claim.page for claim in folder.claims.load() if claim.paper in ("W2", "W4")} == {None}
+    assert [request.path for request in openalex.requests if "/works/" in request.path] == ["/works/W5.pdf"]
+    assert not [r for r in arxiv.requests + europepmc.requests if "Authorization" in r.headers or "pdf" in r.params]
+    for text in (folder.report.read_text(), (folder.path / "fetch_by_hand.txt").read_text()):
+        listed = text.partition("Papers to fetch by hand")[2]
+        assert all(part in listed for part in ("--papers", "doi.org/10.1234/f", "paywall", "Europe PMC: it does not"))
+
+
+async def test_the_plan_orders_the_routes_and_a_spent_budget_closes_one(bench, openalex, archives):
+    for number, stem in enumerate(ON_TOPIC[:2], 1):
+        sample_work(openalex, number, stem, has_content={"pdf": True})
+    openalex.hosting_spent = True
+    bench.edit_plan("acquisition", "open_access, europepmc, openalex_copy]", "openalex_copy, open_access]")
+
+    folder = await bench.search(openalex, BROAD)
+
+    assert "close_route" in plans_chosen(folder)
+    assert sum(request.path.startswith("/works/W") for request in openalex.requests) == 1
+    assert "budget is spent" in folder.reading("W1").load().failures[0]
+    assert folder.reading("W1").load().route == "open_access"

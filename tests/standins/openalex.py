@@ -1,10 +1,8 @@
 """A loopback OpenAlex that also plays the sites which hold the papers.
 
-    with OpenAlexStandIn() as server:
-        server.works.append(work("W1", "A title", "An abstract", pdf_urls=[server.publish("a.pdf", content)]))
-        settings = Settings(openalex_url=server.url)
-
-Give works no arXiv DOI or link where downloads follow: litdeck would turn it into a link to the real arXiv.
+with OpenAlexStandIn() as server:
+    server.works.append(work("W1", "A title", "An abstract", pdf_urls=[server.publish("a.pdf", content)]))
+    settings = Settings(openalex_url=server.url)
 """
 
 import json
@@ -110,14 +108,14 @@ class Reply:
     sized: bool = True  # whether Content-Length is sent
 
 
-def _json(status, body, headers=None):
+def json_reply(status, body, headers=None):
     return Reply(json.dumps(body).encode(), status, {"Content-Type": "application/json"} | (headers or {}))
 
 
 def _error(status, error, message="See the documentation.", retry_after=None, **more):
     headers = {} if retry_after is None else {"Retry-After": str(retry_after)}
     waiting = {"retryAfter": retry_after} if status == 429 else {}
-    return _json(status, {"error": error, "message": message} | waiting | more, headers)
+    return json_reply(status, {"error": error, "message": message} | waiting | more, headers)
 
 
 def _fault(kind, retry_after):
@@ -135,15 +133,11 @@ def _fault(kind, retry_after):
     }[str(kind)]
 
 
-class OpenAlexStandIn:
-    """`key` is the one key it accepts. As with OpenAlex, a request may also carry none."""
+class StandIn:
+    """A loopback server that logs its requests and answers with `reply_to(request, target)`."""
 
-    def __init__(self, works=(), key=None):
-        self.works = list(works)
-        self.key = key
+    def __init__(self):
         self.requests = []
-        self._files = {}
-        self._script = deque()
         self._closing = threading.Event()
 
     def __enter__(self):
@@ -160,6 +154,25 @@ class OpenAlexStandIn:
         self._server.shutdown()
         self._server.server_close()
         self._thread.join()
+
+    def _answer(self, target, headers):
+        parts = urlsplit(target)
+        request = Request(unquote(parts.path), dict(parse_qsl(parts.query, keep_blank_values=True)), dict(headers))
+        self.requests.append(request)
+        return self.reply_to(request, target)
+
+
+class OpenAlexStandIn(StandIn):
+    """`key` is the one key it accepts. As with OpenAlex, a request may also carry none."""
+
+    def __init__(self, works=(), key=None):
+        super().__init__()
+        self.works = list(works)
+        self.key = key
+        self.hosted = {}  # a work's id: its PDF
+        self.hosting_spent = False
+        self._files = {}
+        self._script = deque()
 
     @property
     def searches(self):
@@ -189,16 +202,25 @@ class OpenAlexStandIn:
     def redirect(self, name, target):
         return self.publish(name, b"", 302, {"Location": target})
 
-    def _answer(self, target, headers):
-        parts = urlsplit(target)
-        path, pairs = unquote(parts.path), parse_qsl(parts.query, keep_blank_values=True)
-        params = dict(pairs)
-        self.requests.append(Request(path, params, dict(headers)))
+    def _hosted(self, name, key):
+        if not key:
+            return _error(401, "API key required")
+        if self.hosting_spent:
+            return _fault("daily_budget", 0)
+        if name not in self.hosted:
+            return _error(404, "Work not found in content index", work_id=name)
+        return Reply(self.hosted[name], headers={"Content-Type": "application/pdf"})
+
+    def reply_to(self, request, target):
+        path, params, headers = request.path, request.params, request.headers
+        pairs = parse_qsl(urlsplit(target).query, keep_blank_values=True)
         if path != "/works" and not path.startswith("/works/"):
             return self._files.get(path) or Reply(WEB_PAGE, 404)
         key = headers.get("Authorization", "").removeprefix("Bearer ") or params.get("api_key")
         if key and key != self.key:
             return _error(401, "Invalid or missing API key")
+        if path.startswith("/works/W") and path.endswith(".pdf"):
+            return self._hosted(path.removeprefix("/works/").removesuffix(".pdf"), key)
         if self._script and (reply := self._script.popleft()):
             return reply
         if len(target) > 4000:
@@ -213,7 +235,7 @@ class OpenAlexStandIn:
     def _one(self, name, params):
         matches = compile_filter(name if name.startswith("doi:") else f"openalex:{name}", self.works)
         found = self._selected(list(filter(matches, self.works)), params)
-        return _json(200, found[0]) if found else Reply(WEB_PAGE, 404)
+        return json_reply(200, found[0]) if found else Reply(WEB_PAGE, 404)
 
     def _list(self, params):
         page, per_page = int(params.get("page", 1)), int(params.get("per_page", params.get("per-page", 25)))
@@ -235,7 +257,7 @@ class OpenAlexStandIn:
             found.sort(key=lambda record: (record.get(name) is not None, record.get(name)), reverse=order == "desc")
         meta = {"count": len(found), "db_response_time_ms": 1, "page": page, "per_page": per_page, "groups_count": None}
         results = self._selected(found[(page - 1) * per_page : page * per_page], params)
-        return _json(200, {"meta": meta | {"cost_usd": 0.001}, "results": results})
+        return json_reply(200, {"meta": meta | {"cost_usd": 0.001}, "results": results})
 
     def _selected(self, records, params):
         if "select" not in params:

@@ -76,10 +76,9 @@ async def test_waiting_for_a_turn_does_not_use_up_the_deadline(server, make, tar
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "127.1"])
 async def test_a_private_link_is_refused_before_any_request(server, make, target, host):
+    elsewhere = dict.fromkeys(("openalex_url", "arxiv_url", "europepmc_url"), "https://service.example")
     with pytest.raises(DownloadFailed, match="private address"):
-        await make(openalex_url="https://service.example").fetch_pdf(
-            server.publish("a", PDF).replace("127.0.0.1", host), target
-        )
+        await make(**elsewhere).fetch_pdf(server.publish("a", PDF).replace("127.0.0.1", host), target)
     assert not server.requests
 
 
@@ -115,3 +114,10 @@ async def test_an_unusable_cache_does_not_stop_a_download(server, make, target, 
     (tmp_path / "cache").write_text("a file where the folder should be")
     await make().fetch_pdf(server.publish("a", PDF), target)
     assert target.read_bytes() == PDF
+
+
+async def test_a_key_does_not_follow_a_redirect_elsewhere(server, make, target):
+    with OpenAlexStandIn() as elsewhere:
+        await make().fetch_pdf(server.redirect("a", elsewhere.publish("b", PDF)), target, key="k")
+    sent = [request.headers.get("Authorization") for request in (*server.requests, *elsewhere.requests)]
+    assert sent == ["Bearer k", None]

@@ -30,7 +30,7 @@ def server(monkeypatch):
 
 async def search(url, groups=(["owl"],), key=None, wanted=50, **limits):
     async with open_session() as session:
-        source = OpenAlex(session, Settings(openalex_url=url, openalex_key=key))
+        source = OpenAlex(session, Settings(openalex_key=key).model_copy(update={"openalex_url": url}))
         return await source.search(Query(groups=list(groups), round=2), Limits(**limits), wanted)
 
 
