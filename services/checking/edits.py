@@ -32,6 +32,18 @@ _LEAD_IN = re.compile(
     rf"|(?P<clause>(?:{_THAT_OPENERS}) that,? ))",
     re.IGNORECASE,
 )
+_ANY_LEAD_IN = re.compile(
+    rf"(?:(?:{_THAT_OPENERS}) that,? (?=\S)|(?:{_THIS_PAPER}|here|and|but|so|then|now|again|in this (?:way|regard)),"
+    rf"|(?:{_THIS_PAPER}|moreover|furthermore|additionally|finally|lastly|thus|therefore|hence|consequently|also|but|and"
+    r"|nevertheless|nonetheless|notably|importantly|interestingly|in addition(?! to)) "
+    r"|however (?!much|many|long)"
+    r"|(?:results?|conclusions?|findings|methods?|background|interpretation|abstract):"
+    rf"|(?:{_CONNECTIVE}) (?=we |the |our )) ?",
+    re.IGNORECASE,
+)
+_INNER_LEAD_IN = re.compile(
+    rf"(?<=[,;] )(?:{_THAT_OPENERS}) that |, (?:however|therefore|moreover|furthermore|thus|in addition),"
+)
 _SECOND_CLAUSE = re.compile(r"(?:\b(?:and|but|or)|[,;]) (?:also )?that\b")
 _PLAIN_OPENING = re.compile(r"(?:a(?= )|[a-z]{2,}(?![\w]))")
 _MOST_EDITS = 8
@@ -69,7 +81,7 @@ _UNCHANGING = frozenset(
         "should",
     ]
 )
-_VERBS = frozenset(
+VERBS = frozenset(
     """achieve adapt add address adopt aim analyse analyze apply argue assess assume believe build call carry collect
     combine compare compute conclude conduct consider construct contribute create define demonstrate derive describe
     design develop discuss employ establish estimate evaluate examine expect explore extend find fine-tune formulate
@@ -159,9 +171,9 @@ def _in_singular(predicate: str) -> str | None:
     if not found:
         return None
     verb, rest = found[2], predicate[found.end() :]
-    if any(word in _VERBS or word in _IRREGULAR for word in _JOINED_WORD.findall(rest)):
+    if any(word in VERBS or word in _IRREGULAR for word in _JOINED_WORD.findall(rest)):
         return None  # a second verb may share the subject, or may not
-    if verb in _VERBS or verb in _IRREGULAR:
+    if verb in VERBS or verb in _IRREGULAR:
         return f" {found[1]}{third_person(verb)}{rest}"
     return predicate if verb in _UNCHANGING or re.search(r"[^e]ed$", verb) else None
 
@@ -173,6 +185,18 @@ def drop_lead_in(text: str) -> str:
     if not found or (found["clause"] and _SECOND_CLAUSE.search(text, found.end())):
         return text  # "We show that A and that B" needs its opening
     return text[found.end() :]
+
+
+def drop_any_lead_in(text: str) -> str:
+    """Also where the rest may read badly, so it serves only for comparing."""
+    shorter = drop_lead_in(text)
+    found = _ANY_LEAD_IN.match(text)
+    return text[found.end() :] if found and shorter == text else shorter
+
+
+def drop_inner_lead_ins(text: str) -> str:
+    """'In dry soil, we find that mulch helps' as 'In dry soil, mulch helps'."""
+    return _INNER_LEAD_IN.sub("", text)
 
 
 def _capitalised(text: str) -> str:

@@ -11,6 +11,7 @@ from .tokens import Token, tokenize
 
 _SAME_SUBJECT = 0.5  # the share of a claim's content that its quote must hold before it can refute the claim
 _CLOSE_COPY = 0.8  # the share of a claim's tokens that stand in the quote, in order
+_FEW_WORDS = 3
 _SCOPE = 3  # content words that a negation, hedge or condition is taken to govern
 _SHORTEST_NEGATED = 5  # letters: "unsafe" negates, "input" does not
 
@@ -77,24 +78,35 @@ class Comparison:
         self._changes = _changes(self._quote.stems, self._claim.stems)
 
     def faults(self) -> Iterator[Check]:
-        for reason in (*self._numbers(), *self._negation(), *self._direction(), *self._exchanges()):
+        for reason in (*self._clashing_numbers(), *self._negation(), *self._direction(), *self._exchanges()):
             yield Check(verdict="refuted" if self._same_subject else "not_enough_info", reason=reason)
-        for reason in (*self._names(), *self._hedging(), *self._conditions()):
+        for reason in (*self._unbacked_numbers(), *self._names(), *self._hedging(), *self._conditions()):
             yield Check(verdict="not_enough_info", reason=reason)
 
-    def _numbers(self) -> Iterator[str]:
-        quoted = list(self._quote.quantities())
-        for mine in self._claim.quantities():
+    def _clashing_numbers(self) -> Iterator[str]:
+        quoted, claimed = list(self._quote.quantities()), list(self._claim.quantities())
+        values = {mine.value for mine in claimed}
+        unused_units = {theirs.unit for theirs in quoted if theirs.unit and theirs.value not in values}
+        for mine in claimed:
             same = [theirs for theirs in quoted if theirs.value == mine.value]
             if not same:
                 if any(theirs.value.lstrip("-") == mine.value.lstrip("-") for theirs in quoted):
                     yield f"the sign of {mine.text} differs from the quote's"
-                elif mine.value != "1" and mine.text.casefold() not in self._given.words:  # "one" is often no count
+                elif mine.unit in unused_units and not mine.bound and self._changes:
                     yield f"the quote does not have the number {mine.text}"
             elif mine.unit and all(theirs.unit not in (None, mine.unit) for theirs in same):
                 yield f"the quote has {mine.text} {same[0].unit}, not {mine.text} {mine.unit}"
-            elif all(theirs.bound not in (None, mine.bound) for theirs in same):
+            elif mine.bound and all(theirs.bound not in (None, mine.bound) for theirs in same):
                 yield f"the quote has {same[0].bound} {mine.text}"
+
+    def _unbacked_numbers(self) -> Iterator[str]:
+        quoted = list(self._quote.quantities())
+        for mine in self._claim.quantities():
+            same = [theirs for theirs in quoted if theirs.value == mine.value]
+            if same and not mine.bound and all(theirs.bound for theirs in same):
+                yield f"the quote has {same[0].bound} {mine.text}"
+            elif not same and mine.text.casefold() not in ("one", *self._given.words):  # "one" is often no count
+                yield f"the quote does not have the number {mine.text}"
 
     def _negation(self) -> Iterator[str]:
         claim, quote = self._claim, self._quote
@@ -115,6 +127,8 @@ class Comparison:
         for old, new in self._changes:
             if not old and claim.words[new.start : new.stop] == ["not"]:  # even before "only"
                 mine.add(new.start)
+            if not new and quote.words[old.start : old.stop] == ["not"] and len(self._changes) == 1:
+                theirs.add(old.start)
             if len(old) <= 2 and len(new) <= 2 and len(theirs.intersection(old)) != len(mine.intersection(new)):
                 one, at = (quote, old.start) if theirs.intersection(old) else (claim, new.start)
                 yield f"it differs from the quote in the negation {one.phrase(at, at + 4)}"
@@ -136,7 +150,7 @@ class Comparison:
                     direction = lexicon.DIRECTIONS.get(self._quote.stems[at_old])
                     if (
                         (_value(theirs) and _value(mine) and _value(theirs) != _value(mine))
-                        or (theirs.is_name and mine.is_name)
+                        or (theirs.is_name and mine.is_name and self._claim.stems[at_new] in self._quote.stems)
                         or (direction and lexicon.DIRECTIONS.get(self._claim.stems[at_new]) == _opposite(direction))
                     ):
                         yield f"it says “{mine.text}” where the quote says “{theirs.text}”"
@@ -151,6 +165,11 @@ class Comparison:
         for token, word, word_stem in zip(self._claim.tokens, self._claim.words, self._claim.stems, strict=True):
             if token.is_name and word_stem not in known and word.removesuffix("s") not in known_words:
                 yield f"the quote does not name “{token.text}”"
+        for old, new in self._changes:
+            if len(old) == len(new) == 1 and self._quote.tokens[old.start].is_name:
+                mine = self._claim.tokens[new.start]
+                if mine.is_name or (mine.opens and self._claim.stems[new.start] in self._claim.content - known):
+                    yield f"it says “{mine.text}” where the quote says “{self._quote.tokens[old.start].text}”"
 
     def _hedging(self) -> Iterator[str]:
         claim, quote = self._claim, self._quote
@@ -158,7 +177,7 @@ class Comparison:
             for at in quote.places(lexicon.HEDGES):
                 if _mostly_in(quote.governed(at), claim):
                     yield f"it drops the hedge “{quote.words[at]}”"
-        elif not quote.places(lexicon.QUALIFIERS):
+        elif self._changes and not quote.places(lexicon.QUALIFIERS):  # a freer wording is for the judge
             yield f"it adds the hedge “{claim.words[claim.places(lexicon.HEDGES)[0]]}”"
         for old, new in self._changes:
             if (
@@ -179,6 +198,17 @@ class Comparison:
                 lost = quote.content.intersection(quote.stems[old.start : old.stop]) - claim.content
                 if lost:
                     yield f"it drops the condition {quote.phrase(old.start, old.stop)}"
+        if not any(new for _, new in self._changes):  # the claim only cuts, so what it cut is said nowhere else
+            for old, _ in self._changes:
+                if (lexicon.CONDITIONS | lexicon.PREPOSITIONS).intersection(quote.words[old.start : old.stop]):
+                    yield f"it drops the condition {quote.phrase(old.start, old.stop)}"
+
+
+def is_near_copy(claim: str, quote: str) -> bool:
+    """The claim is the quote's words in the quote's order, but for cuts and a few words."""
+    mine, theirs = Statement(claim).stems, Statement(quote).stems
+    copied = sum(block.size for block in SequenceMatcher(None, theirs, mine, autojunk=False).get_matching_blocks())
+    return len(mine) - copied <= min(_FEW_WORDS, (1 - _CLOSE_COPY) * len(mine))
 
 
 def _changes(quote: list[str], claim: list[str]) -> list[tuple[range, range]]:
@@ -195,6 +225,8 @@ def _changes(quote: list[str], claim: list[str]) -> list[tuple[range, range]]:
 
 
 def _value(token: Token) -> str | None:
+    if token.in_name:
+        return None
     if not token.is_number:
         return lexicon.NUMBER_WORDS.get(token.key)
     return token.key.lstrip("+")

@@ -23,7 +23,7 @@ QUALIFIERS = HEDGES | _set(
     relatively marginally rarely hardly barely up least"""
 )
 CONDITIONS = _set("if unless when whenever provided assuming except only until")
-PREPOSITIONS = _set("in on at for with under among during within after before across where while but although")
+PREPOSITIONS = _set("in on at for with under among during within after before across where while but although given")
 BOUNDS = {
     **dict.fromkeys(["<", "≤", "below", "under", "less than", "fewer than", "at most", "up to"], "at most"),
     **dict.fromkeys([">", "≥", "above", "over", "more than", "greater than", "at least"], "at least"),
@@ -51,9 +51,9 @@ UNITS = {
 _OPPOSITES = [
     (
         """increase raise rise rose risen grow grew higher highest high more greater larger largest bigger
-        longer maximum maximize maximise elevated gain""",
+        large big long longer longest maximum maximize maximise elevated gain""",
         """decrease reduce reduction lower lowest low fall fell drop decline less fewer smaller smallest small shorter
-        minimum minimize minimise diminish cut cuts loss""",
+        short shortest tiny minimum minimize minimise diminish cut cuts loss""",
     ),
     (
         "improve better best outperform superior enhance benefit help",
@@ -71,6 +71,20 @@ _OPPOSITES = [
     ("promote activate stimulate", "inhibit suppress"),
     ("overestimate", "underestimate"),
     ("similar same", "different"),
+    ("most", "least"),
+    ("top", "bottom"),
+    ("simple simpler simplest", "complex complicated"),
+    ("deep deeper", "shallow shallower"),
+    ("wide wider broad broader", "narrow narrower"),
+    ("thick thicker", "thin thinner"),
+    ("dense denser", "sparse sparser"),
+    ("good", "bad poor poorly"),
+    ("older oldest", "younger youngest"),
+    ("common frequent often", "rare seldom"),
+    ("include", "exclude"),
+    ("accept", "reject"),
+    ("converge", "diverge"),
+    ("enable allow", "prevent"),
 ]
 # A stem's scale, and which end of it the stem names.
 DIRECTIONS = {

@@ -7,11 +7,12 @@ from ..text import one_line, stems
 from ..workers import WorkerLost, Workers
 from .edits import name_authors
 from .entailment import MARKERS, WINDOW, Encoder, JudgeUnavailable, load
+from .faults import is_near_copy
 from .models import Context, Pair, Verdict
 from .sameness import sentences_of
 
-SURE_OF_SUPPORT = 0.9  # chosen on half of Check-COVID; see benchmarks/checking.py
-SURE_OF_CONTRADICTION = 0.95
+SURE_OF_SUPPORT = 0.8  # chosen on half of Check-COVID; see benchmarks/checking.py
+SURE_OF_CONTRADICTION = 0.9
 _SAME_SUBJECT = 0.5  # the share of a claim's words in its evidence; the model takes a change of subject for a denial
 _SECONDS = 1800  # with the download
 
@@ -48,7 +49,8 @@ def _verdict(encoder: Encoder, pair: Pair, context: Context | None) -> Verdict:
         return "not_enough_info"
     odds = encoder.odds(passage, claim)
     if odds.entailment >= SURE_OF_SUPPORT:
-        return "supported"
+        # The model takes nearly any copy for support, whatever was cut from it or changed in it.
+        return "not_enough_info" if is_near_copy(claim, passage) else "supported"
     wanted = set(stems(claim))
     same_subject = len(wanted.intersection(stems(passage))) >= _SAME_SUBJECT * len(wanted)
     return "refuted" if same_subject and odds.contradiction >= SURE_OF_CONTRADICTION else "not_enough_info"

@@ -29,7 +29,8 @@ _DATE = re.compile(
 )
 _LABEL = r"(?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,2}){0,2}(?: ?\([a-z]\)|[A-Za-z](?:[,–-][A-Za-z])?)?|[IVX]{1,5}|[A-H]"
 _PLACE = (
-    r"(?i:(?:supplementary |suppl\. )?(?:figures?|figs?\.?|tables?|tab\.|sections?|sec\.|appendix|§)) ?"
+    r"(?i:(?:supplementary |suppl\. )?(?:figures?|figs?\.?|tables?|tab\.|sections?|sec\.|appendix|§"
+    r"|algorithm|eq\.|equation)) ?"
     rf"(?:{_LABEL})(?!\w)"
 )
 _PLACES = rf"{_PLACE}(?:(?:,? and |, ?| ?[–&-] ?)(?:{_PLACE}|(?:{_LABEL})(?!\w))){{0,6}}"
@@ -47,7 +48,13 @@ OPENING_POINTER = re.compile(
     rf"|(?:It can be (?:seen|observed)|We (?:can )?(?:see|observe)) (?:in|from) {_PLACES}) that,? (?!.*\band that\b)"
 )
 _CLOSING_POINTER = re.compile(rf",? {_AS_SHOWN} {_PLACES}(?=[.;]?$|[.;] )")
+_WHEREABOUTS = (
+    r"(?:in|the|for|of|and|an?|more|further|full|details?|appendix|supplement\w*|materials?|left|right|top|bottom|middle"
+    r"|upper|lower|panels?|rows?|columns?|inset|above|below|following|examples?|results|discussion)\b"
+)
 _DOUBTFUL = re.compile(
+    rf" ?\({_PLACES}(?:[,;]? {_WHEREABOUTS}){{1,6}}\)| ?\((?i:see|cf\.) (?:{_PLACES}|{_REFERENCE_NUMBERS})[^()\d]{{0,60}}\)"
+    rf"|,? {_AS_SHOWN} {_PLACES},?(?= )| ?\([A-Z][\w-]{{1,12}}; {_AUTHOR_YEAR}\)|"
     rf" ?{_REFERENCE_NUMBERS}| ?\([1-9]\d{{0,2}}(?: ?[,–-] ?[1-9]\d{{0,2}}){{0,20}}\)(?=[.,;])"
     rf"|(?<=al\.) ?\({_YEARS}\)| ?\({_SEE}(?:(?:{_AUTHOR_YEAR}|{_NAME} {_YEARS})(?:[;,] )?){{1,12}}\)"
 )
@@ -72,7 +79,7 @@ def _may_be_data(found: re.Match[str]) -> bool:
         return False
     before = _before(found)
     is_pair = len(re.findall(r"\d+", found[0])) == 2
-    return bool(_VALUE.search(before) or _INTERVAL_WORD.search(before) or (is_pair and _IN_GRAMMAR.search(before)))
+    return bool(_VALUE.search(before) or _INTERVAL_WORD.search(before) or (is_pair and before.endswith(("=", "∈"))))
 
 
 def _before(found: re.Match[str]) -> str:

@@ -5,12 +5,14 @@ from .edits import tidy
 from .faults import Comparison
 from .marks import drop_marks
 from .models import Check, Context
+from .naming import assumed_context
 from .sameness import is_same, sentences_of, stand_in_authors
 from .tokens import written_numbers
 
 LONGEST_TEXT = 20_000  # characters of a claim or of its evidence: several pages
 LONGEST_REWORDING = 3_000  # characters of a claim, or of the sentences it draws on, that are compared word by word
 MOST_SENTENCES = 200
+_ABBREVIATIONS = (" vs. ", " al. ", "e.g. ", "i.e. ", " cf. ", " approx. ", "U.S. ", " Fig. ", " Dr. ")
 _SHARED_WORDS = 2  # with fewer, a sentence of the quote is not one that the claim draws on
 
 
@@ -20,23 +22,32 @@ def check_by_rules(text: str, quote: str, context: Context | None = None) -> Che
     text, quote = one_line(text), one_line(quote)
     if not text or not quote:
         return _unproven("the claim is empty" if quote else "it has no quote")
-    if text in (quote, tidy(quote)):
+    if text in (quote, tidy(quote)) or _stands_between_stops(text, quote):
         return Check(verdict="supported", reason="it is the quote's own wording")
     if len(sentences_of(quote)) > MOST_SENTENCES:
         return _unproven(f"its quote has more than {MOST_SENTENCES} sentences; check it against a shorter passage")
-    known = context or Context()
-    authors = stand_in_authors(text, quote, context)
+    known = context or assumed_context(text, quote)
     invented = written_numbers(text) - written_numbers(quote) - {str(known.year)}
-    if not invented and is_same(text, quote, context):
+    if is_same(text, quote, known) and not (context and invented):
         return Check(verdict="supported", reason="it is the quote's own wording")
+    # A name that is only assumed must stand exactly where "we" or "our" stood, so it is of no use to a rewording.
+    names = [*stand_in_authors(known), *(context.methods if context else []), str(known.year)]
     source = _drawn_on(text, quote)
     if max(len(text), len(source)) > LONGEST_REWORDING:
         return _unproven(f"it rewords more than {LONGEST_REWORDING:,} characters; check it sentence by sentence")
-    if fault := next(Comparison(text, source, [*authors, *known.methods, str(known.year)], known).faults(), None):
+    if fault := next(Comparison(text, source, names, known).faults(), None):
         return fault
-    if invented:
+    if context and invented:  # in a run, not even the 19 of "COVID-19"
         return _unproven(f"the quote does not have the number {min(invented)}")
     return Check(verdict="not_enough_info", reason="it rewords its quote", needs_judge=True)
+
+
+def _stands_between_stops(text: str, quote: str) -> bool:
+    """Whole sentences, even where a formula or an abbreviation hides their bounds from the splitter."""
+    before, found, after = quote.partition(text)
+    opens = not before or (before.endswith((". ", "? ", "! ")) and not before.endswith(_ABBREVIATIONS))
+    closes = text.endswith(".") and after[:1] in ("", " ") and not f"{text} ".endswith(_ABBREVIATIONS)
+    return bool(found) and text[0].isupper() and opens and closes
 
 
 def _drawn_on(text: str, quote: str) -> str:

@@ -5,19 +5,18 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..evidence.sentences import sentence_spans
-from .edits import ADVERB, drop_lead_in, third_person, tidy_steps
+from .edits import ADVERB, VERBS, drop_any_lead_in, drop_inner_lead_ins, third_person, tidy_steps
 from .marks import drop_doubtful_marks, drop_marks
 from .models import Context
+from .naming import THE_WORK
 from .tokens import keys
 
 Keys = tuple[str, ...]
 
-_THE_WORK = frozenset(
-    "method approach model algorithm system framework technique architecture agent scheme".split()  # noqa: SIM905
-)
-_LATER_MENTION = {"we": "they", "our": "their", "us": "them"}
+_LATER_MENTION = {"we": "they", "our": "their", "us": "them", "ours": "theirs", "ourselves": "themselves"}
+_THE_PAPER = [(article, noun) for article in ("the", "this") for noun in ("paper", "study", "work", "article")]
+_OWN = frozenset(["proposed", "new", "novel", "own"])
 _POINTS_BACK = re.compile(r"(?:It|Its|They|Their|This|These|That|Those|Such|Both|The (?:former|latter|same))\b")
-_CITED_AUTHORS = re.compile(r"\b(?:(?:van|von|de|der) ){0,2}[A-ZÀ-Þ][\w'’-]{1,30} et al\.?(?: \(\d{4}\))?")
 _MOST_LEAD_INS = 4
 _VERB_REACH = 3  # "we also empirically show"
 
@@ -32,22 +31,17 @@ def sentences_of(text: str) -> list[str]:
     return sentences
 
 
-def stand_in_authors(text: str, quote: str, context: Context | None) -> list[str]:
-    """The names that may stand for "we". With no paper at hand, the claim's own "X et al." is taken at its word."""
-    if context is None:
-        named = [name for name in _CITED_AUTHORS.findall(text) if name.split(" et al")[0] not in quote][:1]
-        return ["the authors", *named]
+def stand_in_authors(context: Context) -> list[str]:
     dated = [f"{name} ({context.year})" for name in context.authors if context.year]
-    return ["the authors", *context.authors, *dated]
+    return ["the authors", "the author", "the researchers", *context.authors, *dated]
 
 
-def is_same(text: str, quote: str, context: Context | None) -> bool:
-    authors = stand_in_authors(text, quote, context)
+def is_same(text: str, quote: str, context: Context) -> bool:
     forms = {text}
     # A claim may keep some of its quote's marks and drop others, but may bring none of its own.
     if _in_marks(text) <= _in_marks(quote):
         forms |= {drop_marks(text), drop_doubtful_marks(text)}
-    return any(_Matcher(keys(form), authors, context or Context()).matches(quote) for form in forms)
+    return any(_Matcher(keys(form), context).matches(quote) for form in forms)
 
 
 def _in_marks(text: str) -> Counter[str]:
@@ -58,14 +52,15 @@ def _variants(sentence: str) -> set[Keys]:
     forms = list(tidy_steps(sentence))
     with_marks = sentence
     for _ in range(_MOST_LEAD_INS):
-        forms.append(with_marks := drop_lead_in(with_marks))
+        forms.append(with_marks := drop_any_lead_in(with_marks))
+    forms += [drop_inner_lead_ins(form) for form in forms]
     return {keys(form) for kept in set(forms) for form in (kept, drop_doubtful_marks(kept))} - {()}
 
 
 class _Matcher:
-    def __init__(self, claim: Keys, authors: list[str], context: Context) -> None:
+    def __init__(self, claim: Keys, context: Context) -> None:
         self._claim = claim
-        self._authors = [keys(name) for name in authors]
+        self._authors = [keys(name) for name in stand_in_authors(context)]
         self._methods = [keys(name) for name in context.methods]
         self._long_forms = {keys(short): keys(long) for short, long in context.acronyms.items()}
         self._methods += [self._long_forms[name] + name for name in self._methods if name in self._long_forms]
@@ -103,23 +98,37 @@ class _Matcher:
             yield 1, (third_person(word),)
         if word in _LATER_MENTION:
             yield 1, (_LATER_MENTION[word],)
-            for name in self._authors:
+            for name in [*self._authors, *self._methods, *_THE_PAPER]:
                 yield 1, name
-                if word == "our":
+                if word in ("our", "ours"):
                     yield 1, (*name, "'s")
-        if word == "we":
-            yield from ((1, name) for name in [*self._methods, ("the", "paper"), ("the", "study")])
-        if word in ("our", "the"):
-            used = 3 if source[at + 1 : at + 2] == ("proposed",) else 2 if word == "our" else 0
-            if used and _THE_WORK.intersection(source[at + used - 1 : at + used]):
-                yield from ((used, name) for name in self._methods)
+        if word == "our":
+            yield from ((1, written) for written in [("the",), ("the", "proposed")])
+            yield from ((1, ("the", *name)) for name in self._methods)
+            if any(source[at + 1 : at + 1 + len(name)] == name for name in self._methods):
+                yield 1, ()
+        if used := _own_work(source[at : at + 3]):
+            for name in self._methods:
+                yield from ((used, written) for written in (name, ("the", *name)))
+                if source[at + used : at + used + len(name)] == name:  # "our method, DripNet,"
+                    yield used + len(name), name
         for size in range(1, min(self._longest_short, len(source) - at) + 1):
             short = source[at : at + size]
             if long := self._long_forms.get(short):
                 yield from ((size, written) for written in (long, long + short, short + long))
 
 
+def _own_work(opening: Keys) -> int:
+    """The length of "our method" or "the proposed method", if that is how the tokens open."""
+    if len(opening) == 3 and opening[2] in THE_WORK:
+        if opening[:2] == ("the", "proposed") or (opening[0] == "our" and opening[1] in _OWN):
+            return 3
+    return 2 if opening[0] == "our" and THE_WORK.intersection(opening[1:2]) else 0
+
+
 def _is_verb_of_we(source: Keys, at: int) -> bool:
+    if at and source[at] in VERBS and "we" in source[:at] and source[at - 1] in ("and", "but", "then"):
+        return True
     for word in reversed(source[max(at - _VERB_REACH, 0) : at]):
         if not re.fullmatch(ADVERB, word):
             return word == "we"

@@ -22,11 +22,12 @@ class Token:
     key: str  # equal for equal tokens: "The" and "the", "1,000" and "1000", but not "mW" and "MW"
     is_number: bool = False
     opens: bool = False  # it starts a sentence, so a capital says nothing
+    in_name: bool = False  # the 19 of "COVID-19"
 
     @property
     def is_name(self) -> bool:
         if not self.text[0].isalpha() or len(self.text) < 2:
-            return False
+            return self.in_name
         return any(c.isupper() or c.isdigit() for c in self.text[1:]) or (self.text[0].isupper() and not self.opens)
 
 
@@ -40,7 +41,8 @@ def tokenize(text: str) -> list[Token]:
         opens = not tokens or tokens[-1].text in "?!" or any(c in text[end : found.start()] for c in ".:")
         is_unit = not opens and tokens[-1].is_number and len(word) <= 2 and found.start() - end <= 1
         key = word.replace(",", "") if is_number else word.lower() if word.istitle() and not is_unit else word
-        tokens.append(Token(word, key, is_number, opens))
+        in_name = is_number and not opens and text[end : found.start()] == "-" and tokens[-1].is_name
+        tokens.append(Token(word, key, is_number, opens, in_name))
         end = found.end()
     return tokens
 

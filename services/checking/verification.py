@@ -21,7 +21,7 @@ MOST_JUDGED_CHARACTERS = 12_000
 _JUDGED: dict[Verdict, str] = {
     "supported": "the judge found that its quote supports it",
     "refuted": "the judge found that its quote contradicts it",
-    "not_enough_info": "the judge found that it says more than its quote",
+    "not_enough_info": "the judge could not tell from its quote that it holds",
 }
 
 

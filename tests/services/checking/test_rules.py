@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from litdeck.services.checking.edits import name_authors, tidy
+from litdeck.services.checking.edits import name_authors, spell_out, tidy
 from litdeck.services.checking.models import Context
 from litdeck.services.checking.rules import LONGEST_TEXT, check_by_rules
 from litdeck.services.checking.tokens import written_numbers
@@ -62,7 +62,7 @@ def test_named_authors_pass(name, quote):
     ("text", "quote", "reason"),
     [
         ("Yield rose 15%.", "Yield rose 1.5%.", "number 15"),
-        ("Yield rose in five plots.", "Yield rose in four plots.", "number five"),
+        ("Yield rose in five plots.", "Yield rose in four plots.", "“five”"),
         ("It took 30 days.", "It took thirty days.", "number 30"),
         ("Yield went from 5 to 3.", "Yield went from 3 to 5.", "where the quote says"),
         ("The slope was 0.4.", "The slope was −0.4.", "sign"),
@@ -130,3 +130,29 @@ def test_no_false_claim_of_check_covid_passes():
     false = [row for row in rows if row["label"] != "supported"]
     assert len(false) > 500
     assert not [row for row in false if check_by_rules(row["claim"], row["evidence"]).supported]
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "passes"),
+    [
+        ("DripNet beats DPR.", "Our method beats DPR.", True),
+        ("In DripNet's trials, Ito and Roe (2020) saw drift.", "In our trials, we saw drift.", True),
+        ("DripNet wins.", "We propose DripNet. Our method wins.", True),
+        ("SoakNet wins.", "We propose DripNet. Our method wins.", False),
+        ("DPR wins.", "Unlike our method, DPR is slow. Our method wins.", False),
+        ("Nobody saw drift.", "We saw drift.", False),
+        ("Roe et al. saw drift.", "Roe et al. built it. We saw drift.", False),
+    ],
+)
+def test_with_no_paper_only_a_name_that_is_free_stands_for_we(text, quote, passes):
+    assert check_by_rules(text, quote).supported == passes
+
+
+def test_a_spelt_out_acronym_passes():
+    spelt = spell_out("An SM probe showed that SM fell.", CONTEXT.acronyms)
+    assert spelt == "A soil moisture (SM) probe showed that SM fell."
+    assert check_by_rules(spelt, "An SM probe showed that SM fell.", CONTEXT).supported
+
+
+def test_in_a_run_a_name_brings_no_number():
+    assert not check_by_rules("Drip-2 wins.", "Our method wins.", Context(methods=["Drip-2"])).supported
