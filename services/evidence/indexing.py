@@ -50,8 +50,13 @@ def index_paper(paper_id: str, document: Document, model: EmbeddingModel | None,
     return len(chunks)
 
 
-def is_indexed(paper_id: str, folder: Path) -> bool:
-    return zipfile.is_zipfile(_path(paper_id, folder))
+def is_indexed(paper_id: str, folder: Path, model: EmbeddingModel | None = None) -> bool:
+    """Whether there is a sound index that holds this model's vectors. For BM25 alone, any model's index will do."""
+    try:
+        indexed, _ = read_index(paper_id, folder)
+    except IndexUnreadable:
+        return False
+    return model is None or indexed.model == model.name
 
 
 def read_index(paper_id: str, folder: Path) -> tuple[IndexedPaper, Vectors | None]:

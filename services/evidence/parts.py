@@ -21,7 +21,10 @@ Part = Literal[
 _LONGEST_HEADING = 200
 _NUMBERING = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]{1,4}\.|[A-Z](?:\.\d{1,2})+\.?|[A-Z]\.)\s+")
 _WORDINGS: list[tuple[Part, str]] = [  # the first that fits decides
-    ("abstract", r"^(?:abstract|(?:author|simple|executive|plain language) summary|highlights|key points)$"),
+    (
+        "abstract",
+        r"^(?:abstract|(?:author|simple|executive|plain language) summary|(?:article )?highlights|key points)$",
+    ),
     (
         "boilerplate",
         r"^(?:acknowledge?ments?|references|bibliography|literature cited|key ?words|index terms|ccs concepts"

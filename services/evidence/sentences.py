@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel
 
 from ..reading.models import Document
+from .headings import unfolded
 from .parts import Part, named_part, parts_of
 
 LONGEST_SENTENCE = 1500  # characters; a longer run is a table or a list, and is cut at a space
@@ -52,7 +53,8 @@ class Sentence(BaseModel):
 def split_document(document: Document) -> list[Sentence]:
     sentences: list[Sentence] = []
     paragraph_number = 0
-    for section, part in zip(document.sections, parts_of(document.sections), strict=True):
+    sections = unfolded(document.sections)
+    for section, part in zip(sections, parts_of(sections), strict=True):
         labelled = _label_part(section.heading) if part == "abstract" else None
         for paragraph in section.paragraphs:
             paragraph_number += 1

@@ -1,0 +1,1 @@
+"""Answering questions from papers, with quotes that stand on their pages."""
