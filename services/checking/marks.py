@@ -53,7 +53,8 @@ _WHEREABOUTS = (
     r"|upper|lower|panels?|rows?|columns?|inset|above|below|following|examples?|results|discussion)\b"
 )
 _DOUBTFUL = re.compile(
-    rf" ?\({_PLACES}(?:[,;]? {_WHEREABOUTS}){{1,6}}\)| ?\((?i:see|cf\.) (?:{_PLACES}|{_REFERENCE_NUMBERS})[^()\d]{{0,60}}\)"
+    rf" ?\({_PLACES}(?:[,;]? {_WHEREABOUTS}){{1,6}}\)"
+    rf"| ?\((?i:see|cf\.) (?:{_PLACES}|{_REFERENCE_NUMBERS})[^()\d]{{0,60}}\)"
     rf"|,? {_AS_SHOWN} {_PLACES},?(?= )| ?\([A-Z][\w-]{{1,12}}; {_AUTHOR_YEAR}\)|"
     rf" ?{_REFERENCE_NUMBERS}| ?\([1-9]\d{{0,2}}(?: ?[,–-] ?[1-9]\d{{0,2}}){{0,20}}\)(?=[.,;])"
     rf"|(?<=al\.) ?\({_YEARS}\)| ?\({_SEE}(?:(?:{_AUTHOR_YEAR}|{_NAME} {_YEARS})(?:[;,] )?){{1,12}}\)"

@@ -12,7 +12,8 @@ THE_WORK = frozenset(
 )
 _SURNAME = r"(?:(?:van|von|de|der|den|di|da) ){0,2}[A-ZÀ-ÞĀ-Ž][^\W\d]{0,30}(?:['’-][^\W\d]{1,30})?"
 _AUTHORS = re.compile(
-    rf"\b(?P<name>(?P<first>{_SURNAME})(?: et al\b\.?| and (?:colleagues|co-?workers|co-?authors)| (?:and|&) {_SURNAME}))"
+    rf"\b(?P<name>(?P<first>{_SURNAME})(?: et al\b\.?| and (?:colleagues|co-?workers|co-?authors)"
+    rf"| (?:and|&) {_SURNAME}))"
     r"(?:,? \((?P<year>(?:19|20)\d\d)\))?"
 )
 _WORD = r"(?:[a-z]{1,5}-?)?[A-Z]\w{0,30}(?:[-.]\w{1,20}){0,4}\+{0,2}"

@@ -120,9 +120,9 @@ class _Matcher:
 
 def _own_work(opening: Keys) -> int:
     """The length of "our method" or "the proposed method", if that is how the tokens open."""
-    if len(opening) == 3 and opening[2] in THE_WORK:
-        if opening[:2] == ("the", "proposed") or (opening[0] == "our" and opening[1] in _OWN):
-            return 3
+    described = opening[:2] == ("the", "proposed") or (opening[0] == "our" and _OWN.intersection(opening[1:2]))
+    if described and THE_WORK.intersection(opening[2:]):
+        return 3
     return 2 if opening[0] == "our" and THE_WORK.intersection(opening[1:2]) else 0
 
 
