@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from docling_core.types.doc.document import ContentLayer, DoclingDocument, PictureItem, TableItem, TextItem
+from docling_core.types.doc.common.content_layer import ContentLayer
+from docling_core.types.doc.document import DoclingDocument
+from docling_core.types.doc.items.picture.picture import PictureItem
+from docling_core.types.doc.items.table.table import TableItem
+from docling_core.types.doc.items.text import TextItem, TitleItem
 from docling_core.types.doc.labels import DocItemLabel
 
 from .labels import ABSTRACT, FRONT_MATTER, REFERENCES, USUAL_HEADING, label_of, without_number
@@ -29,7 +33,7 @@ def from_docling(source: DoclingDocument, raw_texts: list[str], figure_dir: Path
     start = next((index for index, item in enumerate(items) if _opens_the_paper(item)), 0)
     titles = [item for item in items[:start] if item.label in _HEADINGS]
     if titles:
-        title = max(titles, key=lambda item: (item.label == DocItemLabel.TITLE, len(item.text.split())))
+        title = max(titles, key=lambda item: (isinstance(item, TitleItem), len(item.text.split())))
         document.title = title.text
         bylines = (names_in(re.sub(r"\d", ",", item.text)) for item in items[items.index(title) + 1 : start])
         document.authors = next(filter(None, bylines), [])

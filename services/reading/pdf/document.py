@@ -13,11 +13,12 @@ from . import front
 from .crops import crop
 from .floats import floats_of
 from .flow import Flow
-from .furniture import set_furniture_aside, without_line_numbers
+from .furniture import set_furniture_aside, unnumbered
 from .glyphs import read_page
 from .hyphens import Spelling
 from .layout import blocks_of, body_of, in_reading_order
 from .lines import lines_of
+from .plates import Placed, with_plates
 from .references import entries_of
 from .roles import assign_roles, drop_false_captions, mark_uncaptioned_tables
 from .shapes import Block, Body, Page, Role
@@ -69,14 +70,16 @@ def read_pdf(data: bytes, figure_dir: Path | None) -> Document:
             assign_roles(page.blocks, body)
         drop_false_captions([block for page in pages for block in page.blocks], body)
         title = front.find_title(pages, body, _stated_title(pdf))
+        figures: list[Placed] = []
         for page in pages:
             floats = floats_of(page, body, spelling, title)
             mark_uncaptioned_tables(page.blocks, body)
             document.tables += floats.tables
-            for figure, box in floats.figures:
-                if figure_dir and box:
-                    crop(figure, pdf, page, box, figure_dir / f"figure-{len(document.figures) + 1}.png")
-                document.figures.append(figure)
+            figures += [Placed(figure, page, box) for figure, box in floats.figures]
+        for number, placed in enumerate(with_plates(figures, pages), 1):
+            if figure_dir and placed.box:
+                crop(placed.figure, pdf, placed.page, placed.box, figure_dir / f"figure-{number}.png")
+            document.figures.append(placed.figure)
         document.tables = joined_over_pages(document.tables)
         _read_text(document, pages, title, body, spelling)
     return document
@@ -90,8 +93,9 @@ def _pages(pdf: Any) -> list[Page]:
                 page = read_page(source, index + 1)
         except pypdfium2.PdfiumError as error:
             raise UnreadablePaper(DAMAGED) from error
-        page.lines = lines_of(without_line_numbers(page.pieces))
         pages.append(page)
+    for page, pieces in zip(pages, unnumbered(pages), strict=True):
+        page.lines = lines_of(pieces)
     return pages
 
 
@@ -126,8 +130,8 @@ def _read_text(document: Document, pages: list[Page], title: Block | None, body:
         raise UnreadablePaper(_why_no_text(pages))
     first = title.page if title else 1
     if title:
-        lines = (re.sub(r"( \[\d\]|[*∗†‡⋆☆])+$", "", line.text) for line in title.lines)
-        document.title = casing.ordinary(spelling.joined(lines))
+        lines = (re.sub(r"( \[\d\]|,?[*∗†‡⋆☆]|\^[a-z]\))+$", "", line.text) for line in title.lines)
+        document.title = casing.ordinary(spelling.joined(lines)).strip()
         document.authors = front.find_authors(pages[first - 1].blocks, title, blocks[start] if blocks[start:] else None)
     imprint = front.imprint(pages, first, set(flow.reference_blocks))
     heads = "\n".join(

@@ -17,10 +17,12 @@ LONGEST_ABSTRACT = 3_500  # characters
 
 _ITEM = re.compile(r"[•▪●◦∙] ?|[-–] (?=[A-Za-z])|(\(?\d{1,2}[.)]|\([a-z]\)|\([ivx]+\)) (?=[A-Z])")
 _BULLET = re.compile(r"^(?:[•▪●◦∙] ?|[-–] (?=[A-Z][a-z]))")
+_LEGENDS = re.compile(r"(?i)(figure|table) (legends|captions):?|affiliations?:")
 _ABSTRACT_PART = re.compile(
     r"(?i)background|introduction|context|objective|aim|purpose|method|material|design|setting|participant|result"
     r"|(main|principal) |finding|conclusion|interpretation"
 )
+_LAST_PART = re.compile(r"(?i)conclu|interpretation")
 _NOTICE = re.compile(
     r"©|\(c\) ?(19|20)\d\d|[Aa]ll rights reserved|[Cc]reative ?[Cc]ommons|Permission to make digital|\S@\S+\.\w"
     r"|[Cc]orresponding author|Copyright (19|20)\d\d|^Manuscript received|^Received:? \d"
@@ -91,7 +93,7 @@ class Flow:
         if REFERENCES.fullmatch(words):
             self._close()
             self._in_references, self._abstract = True, None
-        elif FRONT_MATTER.match(words):
+        elif FRONT_MATTER.match(words) or _LEGENDS.fullmatch(words):
             self._skipping, self._abstract = True, None
         elif self._abstract and not numbered and self._is_part_of_abstract(block):
             self._close()  # "Background", "Methods" and so on within the abstract
@@ -101,13 +103,14 @@ class Flow:
 
     def _is_part_of_abstract(self, block: Block) -> bool:
         """A structured abstract opens with such a heading, and ends where one comes again or is set larger."""
-        if not _ABSTRACT_PART.match(block.text) or self._abstract is None:
+        like_first = bool(self._parts) and block.font == self._parts[0].font and block.size < self.body.size
+        if not (_ABSTRACT_PART.match(block.text) or like_first) or self._abstract is None:
             return False
         if not self._parts:
             belongs = not self.sections[-1].paragraphs
         else:
             fresh = all(part.text.lower() != block.text.lower() for part in self._parts)
-            belongs = fresh and block.size == self._parts[0].size and not self._parts[-1].text.startswith("Conclu")
+            belongs = fresh and block.size == self._parts[0].size and not _LAST_PART.match(self._parts[-1].text)
         self._parts += [block] * belongs
         return belongs
 

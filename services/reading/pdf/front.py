@@ -158,7 +158,7 @@ def find_doi(text: str) -> str | None:
     found = [match.group().rstrip(".,;") for match in _DOI.finditer(text)]
     found = [doi.rstrip(")].") if doi.count(")") > doi.count("(") or doi.endswith("]") else doi for doi in found]
     whole = [doi for doi in found if not any(other != doi and other.startswith(doi) for other in found)]
-    own = [doi for doi in whole if not re.search(r"(?i)n{5}|x{5}|zenodo|dryad|figshare", doi)]
+    own = [doi for doi in whole if not re.search(r"(?i)n{5}|x{4}|zenodo|dryad|figshare", doi)]
     return Counter(own).most_common(1)[0][0] if own else None
 
 

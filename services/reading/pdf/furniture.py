@@ -13,6 +13,22 @@ MOST_MARGIN_LINES = 400
 _PAGE_NUMBER = re.compile(r"(page )?[-– ]*\d{1,5}[-– ]*((of|/) ?\d+)?", re.I)
 
 
+def unnumbered(pages: list[Page]) -> list[list[Piece]]:
+    """Each page's words. A page with few lines has its numbers where the full pages have theirs."""
+
+    def places(piece: Piece) -> set[tuple[bool, int, float]]:
+        return {(True, round(piece.left), piece.size), (False, round(piece.right), piece.size)}
+
+    kept = [without_line_numbers(page.pieces) for page in pages]
+    seen: Counter[tuple[bool, int, float]] = Counter()
+    for page, pieces in zip(pages, kept, strict=True):
+        if len(pieces) < len(page.pieces):
+            words = set(map(id, pieces))
+            seen.update({place for piece in page.pieces if id(piece) not in words for place in places(piece)})
+    usual = {place for place, count in seen.items() if count >= max(2, len(pages) / 4)}
+    return [[p for p in pieces if not (p.text.isdecimal() and places(p) & usual)] for pieces in kept] if usual else kept
+
+
 def without_line_numbers(pieces: list[Piece]) -> list[Piece]:
     """Line numbers count up evenly down one edge, outside the text."""
     stacks: dict[tuple[bool, int], list[Piece]] = defaultdict(list)

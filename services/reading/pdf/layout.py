@@ -61,6 +61,8 @@ def _continues(group: list[Line], line: Line, body: Body) -> bool:
     step = line.baseline - last.baseline
     leading = body.pitch / body.size if line.size < 1.1 * body.size else max(body.pitch / body.size, 1.3)
     reach = max(1.22 * leading, 1.42) * line.size
+    if min(len(last.text), len(line.text)) > 45 and line.font == last.font and not last.text.endswith("."):
+        reach = max(reach, min(1.05 * body.pitch, 1.7 * line.size))  # small type may keep the text's line spacing
     if len(group) > 1:  # a caption may be single-spaced in a double-spaced paper
         reach = min(reach, 1.45 * (last.baseline - group[-2].baseline))
     small_capitals = line.text.isupper() and last.text.isupper() and any(p.size == line.size for p in last.pieces)

@@ -10,7 +10,7 @@ from .shapes import Box, Font, Line, Piece
 WIDEST_SPACE = 1.9  # ems; a loosely justified line has less
 NARROWEST_GUTTER = 0.9
 
-_TYPEWRITER = re.compile(r"(?i)sftt|cmtt|xtt|mono|monl|courier|consol")
+TYPEWRITER = re.compile(r"(?i)sftt|cmtt|xtt|mono|monl|courier|consol")
 
 
 def lines_of(pieces: list[Piece]) -> list[Line]:
@@ -29,7 +29,7 @@ def line_of(pieces: list[Piece]) -> Line:
     larger = [p for p in pieces if size < p.size < 1.7 * size and p.text[0].isalpha()]
     if larger and (main.text.isupper() or main.baseline > larger[0].baseline + 0.08 * size):
         main = larger[0]  # small capitals, or a symbol with a long subscript
-    elif larger and _TYPEWRITER.search(main.font.name):
+    elif larger and TYPEWRITER.search(main.font.name):
         main = larger[0]
     size, baseline = main.size, main.baseline
     left, right = min(piece.left for piece in pieces), max(piece.right for piece in pieces)

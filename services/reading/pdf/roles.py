@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ..labels import ABSTRACT, REFERENCES, USUAL_HEADING, label_of, without_number
-from .lines import line_of
+from .lines import TYPEWRITER, line_of
 from .shapes import Block, Body, Line, Role
 
 LONGEST_HEADING = 22  # words
@@ -14,7 +14,10 @@ MOST_CELLS = 600  # on a page
 _WORD = re.compile(r"(?<![\w^])[A-Za-zÀ-ž][a-zß-ž]{2,}(?![\w(])|\b(?:a|an|as|at|be|by|in|is|it|of|on|or|to|we)\b")
 _OPERATOR = re.compile(r"[=≈≤≥∑∏∫←→∝∈∇∂√≡]")
 _FUNCTIONS = frozenset(["max", "min", "log", "exp", "arg", "argmax", "argmin", "sin", "cos", "tan", "lim", "sup"])
-_STATEMENT = re.compile(r"(?i)theorem|lemma|proof|definition|proposition|corollary|remark|assumption|step \d")
+_ABSTRACT_OPENING = re.compile(r"(BACKGROUND|OBJECTIVE|AIM|PURPOSE|CONTEXT)[A-Z /&]{0,20}")
+_STATEMENT = re.compile(
+    r"(?i)(theorem|lemma|definition|proposition|corollary|remark|assumption)(?!s? (and|of) )|proof|step \d"
+)
 
 
 def is_caption(block: Block, body: Body) -> bool:
@@ -24,6 +27,8 @@ def is_caption(block: Block, body: Body) -> bool:
         return False
     if label.mark in ("–", "-") and label.rest[:1].isdigit():
         return False  # a range
+    if label.rest.lower().startswith("(cont"):
+        return True
     if label.mark or not label.rest:
         return block.text != line.text or bool(label.rest) or label.mark != "."
     set_off = line.pieces[0].font != line.pieces[-1].font or not body.has_size(line.size) or line.bold
@@ -88,13 +93,17 @@ def is_heading(block: Block, body: Body) -> bool:
     if sentence or words.endswith(":"):
         return False
     other_font = block.font.name != body.font.name and not block.font.math
+    if other_font and not level and TYPEWRITER.search(block.font.name):
+        return False  # a line of code
     if level:
         return italic or capitals or other_font or (level > 1 and words[0].isupper())
     if USUAL_HEADING.fullmatch(words):
         return True
     short = len(block.lines) == 1 and block.box.width < 0.8 * body.width and body.has_size(block.size)
+    if capitals and other_font and len(block.lines) == 1 and _ABSTRACT_OPENING.fullmatch(words):
+        return True
     one_font = other_font and all(piece.font == block.font for piece in first.pieces) and words[0].isupper()
-    return short and (capitals or ((italic or one_font) and len(words) > 8)) and not re.search(r"[(\[]", words)
+    return short and (capitals or ((italic or one_font) and len(words) > 5)) and not re.search(r"[(\[]", words)
 
 
 def run_in_heading(line: Line) -> tuple[str, Line] | None:

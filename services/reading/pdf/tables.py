@@ -8,6 +8,7 @@ from .lines import line_of
 from .shapes import Line, Piece
 
 CELL_GAP = 0.62  # ems; the words of one cell stand closer
+LONGEST_STUB = 7  # words, in a last row that has no other cell
 
 
 def rows_of(lines: list[Line]) -> list[list[str]]:
@@ -18,20 +19,33 @@ def rows_of(lines: list[Line]) -> list[list[str]]:
         bands[-1] += _cells(line)
     edges = _column_edges(bands)
     rows: list[list[str]] = []
+    full, pitch = _row_shape(bands)
     for index, band in enumerate(bands):
         row = [""] * (len(edges) + 1)
         for cell in sorted(band, key=lambda cell: cell.box.left):
-            column = bisect(edges, min(cell.box.x, cell.box.left + 3 * cell.size))
+            # A header that spans columns goes to the first of them.
+            column = bisect(edges, min(cell.box.x, cell.box.left + (1 if index == 0 else 3) * cell.size))
             row[column] = f"{row[column]} {cell.text}".strip()
         filled = [cell for cell in row if cell]
         wrapped = len(filled) < len(row) / 2 + 0.5 and all(cell[0].islower() or cell[0] == "(" for cell in filled)
         centred = bool(rows) and band[0].baseline - bands[index - 1][0].baseline < 0.85 * band[0].size
-        if rows and (wrapped or (centred and not any(a and b for a, b in zip(rows[-1], row, strict=True)))):
+        close = bool(rows) and band[0].baseline - bands[index - 1][0].baseline < min(0.8 * pitch, 1.5 * band[0].size)
+        same_row = close and min(len(band), len(bands[index - 1])) <= full / 2
+        if rows and (wrapped or same_row or (centred and not any(a and b for a, b in zip(rows[-1], row, strict=True)))):
             rows[-1] = [f"{above} {cell}".strip() for above, cell in zip(rows[-1], row, strict=True)]
         else:
             rows.append(row)
+    while len(rows) > 2 and full > 2 and not any(rows[-1][1:]) and len(rows[-1][0].split()) > LONGEST_STUB:
+        rows.pop()  # a note under the table
     used = [index for index in range(len(edges) + 1) if any(row[index] for row in rows)]
     return [[row[index] for index in used] for row in rows]
+
+
+def _row_shape(bands: list[list[Line]]) -> tuple[int, float]:
+    """The cells in a full row, and the least step between two such rows. The lines of one cell stand closer."""
+    full = max(map(len, bands), default=0)
+    steps = [b[0].baseline - a[0].baseline for a, b in pairwise(band for band in bands if len(band) > 0.75 * full)]
+    return full, min(steps, default=0)
 
 
 def _cells(line: Line) -> list[Line]:
