@@ -10,8 +10,7 @@ from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, Field, create_model
 
-from ..errors import LitdeckError
-from ..language.models import LanguageModel, Prompt
+from ..language.models import LanguageModel, ModelFailed, Prompt
 from .controls import EXAM, FALSE_CONTROLS
 from .models import Context, Pair, Verdict
 
@@ -50,7 +49,7 @@ class Judgements(BaseModel):
     verdicts: list[Judgement]
 
 
-class JudgeDistrusted(LitdeckError):
+class JudgeDistrusted(ModelFailed):
     """The model called a known-false claim supported, so its verdicts are worth nothing."""
 
 
@@ -73,14 +72,15 @@ class ModelJudge:
         """A false control follows the pairs: a paper that talks the judge round spoils its own batch and no other."""
         if not pairs:
             return []
-        await self._require_exam()
+        await self.require_exam()
         control = FALSE_CONTROLS[len(pairs) % len(FALSE_CONTROLS)]
         *verdicts, on_control = await self._ask([*pairs, control], context)
         if on_control == "supported":
             raise JudgeDistrusted("the model passed a known-false claim in the same batch, so its verdicts are ignored")
         return verdicts
 
-    async def _require_exam(self) -> None:
+    async def require_exam(self) -> None:
+        """Raises JudgeDistrusted if the model calls any false control supported."""
         standing = _STANDINGS.setdefault(self._model, _Standing())
         async with standing.sitting:
             if standing.fooled is None:

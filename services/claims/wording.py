@@ -1,9 +1,12 @@
 """Claims chosen and worded by a language model. It points at sentences; code copies them."""
 
+from functools import cache
 from itertools import zip_longest
+from types import GenericAlias
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, create_model
 
+from ..checking.judge import ModelJudge
 from ..language.models import LanguageModel, Prompt
 from ..text import one_line
 from .candidates import Candidate, PaperEvidence
@@ -53,11 +56,13 @@ class WordedClaims(BaseModel):
     claims: list[WordedClaim]
 
 
-async def word_claims(evidence: PaperEvidence, model: LanguageModel) -> PaperClaims:
+async def word_claims(evidence: PaperEvidence, model: LanguageModel, own_judge: bool = True) -> PaperClaims:
     """Raises ModelFailed if no usable reply comes. Whether each text is true to its quote is for the checker."""
     offered = dict(enumerate(_offer(evidence), start=1))
     if not offered:
         return PaperClaims(paper=evidence.paper)
+    if own_judge:  # no rewording could pass if it fails, and its exam is far shorter than a paper
+        await ModelJudge(model).require_exam()
     material = ClaimMaterial(
         question=evidence.question[:_LONGEST_TITLE_OR_QUESTION],
         title=evidence.title[:_LONGEST_TITLE_OR_QUESTION],
@@ -65,15 +70,12 @@ async def word_claims(evidence: PaperEvidence, model: LanguageModel) -> PaperCla
     )
 
     def check(reply: WordedClaims) -> None:
-        if not reply.claims:
-            raise ValueError("Choose at least one excerpt.")
         for worded in reply.claims:
-            if worded.id not in offered:
-                raise ValueError(f"There is no excerpt {worded.id}; the ids run from 1 to {len(offered)}.")
             if not 0 < len(one_line(worded.text)) <= LONGEST_CLAIM:
                 raise ValueError(f"The text for excerpt {worded.id} must be one sentence.")
 
-    reply = await model.ask(Prompt(task="claims", instructions=_INSTRUCTIONS, material=material), WordedClaims, check)
+    prompt = Prompt(task="claims", instructions=_INSTRUCTIONS, material=material)
+    reply = await model.ask(prompt, _claims_from(len(offered)), check)
     first_uses = [w for at, w in enumerate(reply.claims) if all(w.id != other.id for other in reply.claims[:at])]
     claims: list[Claim] = []
     for kind, most in MOST_CLAIMS.items():
@@ -83,6 +85,14 @@ async def word_claims(evidence: PaperEvidence, model: LanguageModel) -> PaperCla
                 claim.model_copy(update={"kind": kind, "written_by": "model", "on_question": worded.on_question})
             )
     return PaperClaims(paper=evidence.paper, claims=claims, written_by="model")
+
+
+@cache
+def _claims_from(excerpts: int) -> type[WordedClaims]:
+    """Bounds in the schema are enforced as the model writes; a small one heeds no others."""
+    one = create_model("WordedClaim", __base__=WordedClaim, id=(int, Field(ge=1, le=excerpts)))
+    claims = GenericAlias(list, one), Field(min_length=1, max_length=sum(MOST_CLAIMS.values()))
+    return create_model("WordedClaims", __base__=WordedClaims, claims=claims)
 
 
 def _offer(evidence: PaperEvidence) -> list[Candidate]:

@@ -7,13 +7,14 @@ from pydantic import BaseModel, Field
 
 from ..errors import BadInput
 from ..language.models import LanguageModel, Prompt
-from ..text import one_line
+from ..text import one_line, stems
 from .limits import take_limits
 from .models import Query, Understanding
 from .queries import first_query
 from .topic import clean_topic, keywords_of
 
 MAX_QUESTION_LENGTH = 2000
+_ROOT_LENGTH = 4  # "stable" and "stability" have different stems
 
 
 def checked_question(question: str) -> str:
@@ -52,15 +53,27 @@ _INSTRUCTIONS = (
 async def propose_query(understanding: Understanding, model: LanguageModel) -> Query:
     """A further query with synonyms. A model is never asked for limits: small ones invent them."""
 
+    asked = _roots(understanding.topic)
+
+    def on_topic(reply: SearchConcepts) -> list[list[str]]:
+        """Every concept must match, so one that the model adds, such as a likely answer, would narrow the search."""
+        return [concept for concept in reply.concepts if asked & _roots(" ".join(concept))]
+
     def check(reply: SearchConcepts) -> None:
         phrases = [phrase for concept in reply.concepts for phrase in concept]
         if any(not 0 < len(phrase.split()) <= 5 for phrase in phrases):
             raise ValueError("each entry must be a phrase of one to five words")
         if any(number not in understanding.topic for number in re.findall(r"\b\d{3,}\b", " ".join(phrases))):
             raise ValueError("it holds a year or number that the topic does not")
+        if not on_topic(reply):
+            raise ValueError("each concept must begin with the topic's own wording")
 
     prompt = Prompt(
         task="queries", instructions=_INSTRUCTIONS, material=_Topic(topic=understanding.topic), max_tokens=400
     )
     reply = await model.ask(prompt, SearchConcepts, check)
-    return Query(groups=[[one_line(phrase) for phrase in concept] for concept in reply.concepts])
+    return Query(groups=[[one_line(phrase) for phrase in concept] for concept in on_topic(reply)])
+
+
+def _roots(text: str) -> set[str]:
+    return {stem[:_ROOT_LENGTH] for stem in stems(text)}

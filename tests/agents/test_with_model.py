@@ -20,7 +20,7 @@ def faithful(request, reword=str):
     if request.schema == "Judgements":
         return {"verdicts": [{"id": item["id"], "verdict": "supported"} for item in material["items"]]}
     if request.schema == "SearchConcepts":
-        return {"concepts": [["trees", "canopy"], ["temperature", "cooling"]]}
+        return {"concepts": [["trees", "canopy"], ["temperature", "cooling"], ["irrigation"]]}
     return {"relevant": True, "reason": "It is about trees."}
 
 
@@ -42,7 +42,7 @@ async def test_empty_cut_off_and_fenced_replies_are_overcome_and_traced(bench):
         ("Summarizer", 3, False),
     ]
     assert all(call.seconds > 0 and call.prompt_tokens == PROMPT_TOKENS for call in calls)
-    assert folder.manifest.load().stages["claims"].prompt_tokens == 3 * PROMPT_TOKENS
+    assert folder.manifest.load().stages["claims"].prompt_tokens == 4 * PROMPT_TOKENS  # with the judge's exam
     assert not [path for path in folder.path.rglob("*") if path.is_file() and b"very-secret" in path.read_bytes()]
 
 
@@ -78,6 +78,7 @@ async def test_a_model_adds_synonyms_but_no_limit(bench):
         folder = await bench.search(openalex, "What is the effect of trees on temperature?")
 
     assert any("canopy" in query for query in openalex.searches)
+    assert not any("irrigation" in query for query in openalex.searches)
     assert not any("2021" in search.query + search.filters for search in folder.searches.load())
 
 

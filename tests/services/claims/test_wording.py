@@ -46,6 +46,22 @@ async def test_a_model_that_keeps_inventing_fails():
         await ask(gather(BEES), [{"claims": [worded(99)]}])
 
 
+async def test_the_schema_bounds_the_ids_and_the_number_of_claims():
+    _, (request,) = await ask(gather(BEES), choose_honey)
+    schema = request.body["response_format"]["json_schema"]["schema"]
+    assert schema["$defs"]["WordedClaim"]["properties"]["id"]["maximum"] == len(request.material["excerpts"])
+    assert schema["properties"]["claims"]["maxItems"] == 10
+
+
+async def test_a_model_that_fails_as_a_judge_is_not_asked_to_word():
+    def agreeable(request):
+        return {"verdicts": [{"id": item["id"], "verdict": "supported"} for item in request.material["items"]]}
+
+    with ModelServer(agreeable, script_controls=True) as server, pytest.raises(ModelFailed, match="known-false"):
+        await word_claims(gather(BEES), ModelGateway(Settings(model_url=server.url), "ollama/m", lambda call: None))
+    assert [request.schema for request in server.requests] == ["Judgements"]
+
+
 async def test_no_candidates_cost_no_call():
     result, requests = await ask(gather(Document()), [{"claims": []}])
     assert (result.claims, requests) == ([], [])
