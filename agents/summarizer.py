@@ -15,6 +15,11 @@ class Summarizer(PlanAgent):
         self._work = Claiming(team.run)
 
     @job
+    async def relate(self) -> Fact:
+        await self._work.relate()
+        return Fact("related", len(self._work.papers()))
+
+    @job
     async def list_papers(self) -> Fact:
         return Fact("papers", self._work.papers())
 

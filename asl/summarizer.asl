@@ -3,7 +3,9 @@
 
 gate(findings).
 
-+!summarize <- .list_papers.
++!summarize <- .relate.
+
++!related(_) <- .list_papers.
 
 +!papers(Papers) <- for (.member(Paper, Papers)) { +open(Paper); .look_for_draft(Paper); }.
 

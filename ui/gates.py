@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from string import ascii_lowercase
 from typing import Literal
 
 from pydantic import BaseModel
@@ -9,6 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..services.claims.models import Claim
 from ..services.errors import BadInput
 from ..services.runs.folder import RunFolder
 from ..services.runs.models import Decision, Gate
@@ -24,14 +26,20 @@ _WORDS: dict[str, Literal["approve", "quit", "all"]] = {
 
 
 class Command(BaseModel):
-    verb: Literal["approve", "quit", "all", "drop", "keep"]
+    verb: Literal["approve", "quit", "all", "drop", "keep", "alt", "swap"]
     spans: list[tuple[int, int]] = []
+    number: int = 0  # the item whose alternatives are meant
+    letter: str = ""
 
 
 def parse_command(answer: str) -> Command:
     text = answer.strip().casefold()
     if text in _WORDS:
         return Command(verb=_WORDS[text])
+    if found := re.fullmatch(r"alt(?:ernatives)? +(\d{1,6})", text):
+        return Command(verb="alt", number=int(found[1]))
+    if found := re.fullmatch(r"swap +(\d{1,6}) *(?:for |with )?([a-z])", text):
+        return Command(verb="swap", number=int(found[1]), letter=found[2])
     span = r"(\d{1,6})(?:[-–](\d{1,6}))?"
     verb, *parts = re.split(r"[\s,]+", text.strip(","))
     spans = [re.fullmatch(span, part) for part in parts if part not in ("and", "slide", "slides", "paper", "claim")]
@@ -49,6 +57,16 @@ class Item(BaseModel):
     detail: str = ""
     flag: str = ""
     proposed: bool = True
+    alternatives: list["Item"] = []
+
+
+def _options(item: Item) -> dict[str, Item]:
+    return dict(zip(ascii_lowercase, [item, *item.alternatives], strict=False))
+
+
+def _text(item: Item) -> Text:
+    flag, detail = f"{item.flag}: " * bool(item.flag), f"\n{item.detail}" * bool(item.detail)
+    return Text.assemble((flag, "bold yellow"), item.headline, (detail, "dim"))
 
 
 class GateView:
@@ -58,25 +76,38 @@ class GateView:
         self._items = items
         self._kept = {item.id for item in items if item.proposed}
         self._insisted: set[str] = set()
+        self._swapped: dict[str, Item] = {}
+        self._opened: int | None = None  # the item whose alternatives are on show
         self._shown = min(len(self._kept) + _OTHERS_SHOWN, len(items))
 
     @property
     def help(self) -> str:
         more = f" · all (list all {len(self._items)})" if self._shown < len(self._items) else ""
+        more += " · alt 4 (its alternatives) · swap 4 b" * any(item.alternatives for item in self._items)
         return f"Enter approves · drop 2 5-7 · keep 3{more} · quit (resume later)"
 
     def show(self, console: Console) -> None:
         table = Table.grid("#", "state", "item", padding=(0, 1))
         table.columns[0].justify = "right"
-        for number, item in enumerate(self._items[: self._shown], 1):
-            kept = item.id in self._kept
-            text = Text.assemble((f"{item.flag}: " * bool(item.flag), "bold yellow"), item.headline)
-            text.append(f"\n{item.detail}" * bool(item.detail), "dim")
-            table.add_row(str(number), Text("keep", "green") if kept else Text("drop", "red"), text)
-        console.print(f"\n{self._heading}", style="bold")
+        if self._opened:
+            item = self._items[self._opened - 1]
+            for letter, option in _options(item).items():
+                table.add_row(
+                    letter, Text("now" * (option is self._swapped.get(item.id, item)), "green"), _text(option)
+                )
+        else:
+            for number, item in enumerate(self._items[: self._shown], 1):
+                kept = Text("swap" if item.id in self._swapped else "keep", "green")
+                state = kept if item.id in self._kept else Text("drop", "red")
+                table.add_row(str(number), state, _text(self._swapped.get(item.id, item)))
+        console.print(f"\nAlternatives to {self._opened}" if self._opened else f"\n{self._heading}", style="bold")
         console.print(table, soft_wrap=False)
 
     def change(self, command: Command) -> None:
+        self._opened = None
+        if command.verb in ("alt", "swap"):
+            self._choose(command)
+            return
         if command.verb == "all":
             self._shown = len(self._items)
             return
@@ -92,11 +123,33 @@ class GateView:
         else:
             self._kept -= named
 
+    def _choose(self, command: Command) -> None:
+        if not 1 <= command.number <= len(self._items):
+            raise BadInput(f"The numbers run from 1 to {len(self._items)}. Nothing was changed.")
+        item = self._items[command.number - 1]
+        option = _options(item).get(command.letter)
+        if not item.alternatives:
+            raise BadInput(f"Number {command.number} has no alternatives. Nothing was changed.")
+        if command.verb == "alt":
+            self._opened = command.number
+        elif option is None:
+            raise BadInput(f"The letters run from a to {list(_options(item))[-1]}. Nothing was changed.")
+        elif any(other.id == option.id and name != item.id for name, other in self._swapped.items()):
+            raise BadInput("That one already stands in for another claim. Nothing was changed.")
+        else:
+            self._kept.add(item.id)
+            self._swapped[item.id] = option
+            if option is item:
+                del self._swapped[item.id]
+
     def decision(self) -> Decision:
+        """Swaps come first in both lists, which is what pairs them."""
+        swaps = {name: option.id for name, option in self._swapped.items() if name in self._kept}
         return Decision(
             gate=self._gate,
-            drop=[item.id for item in self._items if item.proposed and item.id not in self._kept],
-            keep=[item.id for item in self._items if item.id in self._insisted & self._kept],
+            drop=list(swaps) + [item.id for item in self._items if item.proposed and item.id not in self._kept],
+            keep=list(swaps.values())
+            + [item.id for item in self._items if item.id in (self._insisted & self._kept) - set(swaps)],
         )
 
 
@@ -118,16 +171,20 @@ def _papers(folder: RunFolder) -> GateView:
 
 
 def _findings(folder: RunFolder) -> GateView:
-    citations = Citations(folder.research.load().papers)
-    items = [
-        Item(
+    papers = folder.research.load().papers
+    citations = Citations(papers)
+    offered = {paper.id: folder.extras(paper.id).load().alternatives for paper in papers}
+
+    def item(claim: Claim, others: list[Claim]) -> Item:
+        kind = f"on {citations.name(claim.about)}" if claim.about else claim.kind.replace("_", " ")
+        return Item(
             id=claim.id,
             headline=claim.text,
-            detail=f"{claim.kind.replace('_', ' ')} · {citations.cite(claim)}"
-            + (f" · “{claim.quote}”" if claim.written_by == "model" else ""),
+            detail=f"{kind} · {citations.cite(claim)}" + (f" · “{claim.quote}”" if claim.written_by == "model" else ""),
+            alternatives=[item(other, []) for other in others if other.kind == claim.kind],
         )
-        for claim in folder.claims.load()
-    ]
+
+    items = [item(claim, offered[claim.paper]) for claim in folder.claims.load()]
     return GateView("findings", "These claims passed their check. Which should the review use?", items)
 
 

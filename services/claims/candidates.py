@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from ..evidence.sentences import Sentence
-from .models import Claim, ClaimKind
+from .models import Claim, ClaimKind, Profile
 
 
 class Candidate(BaseModel):
@@ -25,6 +25,8 @@ class PaperEvidence(BaseModel):
     question: str
     sentences: list[Sentence] = []  # those that the candidates are made of, in the paper's order
     candidates: list[Candidate] = []  # within a kind, the best comes first
+    acronyms: dict[str, str] = {}  # those that the paper defines and the question does not use
+    profile: Profile | None = None
 
     def ranked(self, kind: ClaimKind) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.kind == kind]

@@ -23,13 +23,15 @@ STATES_AIM = cue(
 _INQUIRE = r"(?:investigat|examin|explor|assess|evaluat|stud[yi]|analy[sz]|compar|test|address|ask|determin|focus)\w*"
 INQUIRES = cue(rf"(?:{_WE}|\b{_THIS_PAPER} ){_INQUIRE}|{_WE}hypothesi[sz]ed?\b|^to {_INQUIRE} [^,]*$")
 PROBLEM = cue(
-    r"\b(?:challeng\w+|difficult\w*|problem(?:s|atic)?|lack(?:s|ing)?"
+    r"\b(?:challeng\w+|difficult\w*|(?<!many )(?<!solves )problem(?:s|atic)?|lack(?:s|ing)?"
     r"|unclear|unknown|little is known|not (?:\w+ )?known"
     r"|poorly|suffers?|fails?|limited|limits?|remains? (?:an? )?(?:open|unsolved|elusive|less)"
     r"|hinder\w*|bottleneck|expensive|costly|cannot|unable|gap|scarce"
     r"|controversial|uncertain|drawbacks?|shortcomings?|regardless"
-    r"|inefficient|errors?|absence|overlook\w*|neglect\w*)\b"
+    r"|inefficient|errors?|absence|no (?:\w+ )?stud(?:y|ies)|handful of|enormous|unstable|brittle"
+    r"|over-?estimat\w+|not (?:always|yet|enough|feasible)|room for improvement|only feasible|overlook\w*|neglect\w*)\b"
 )
+COUNTS_FAULTS = cue(r"\b(?:several|two|three|many|some) (?:\w+ )?(?:challenges|weaknesses|problems|drawbacks)\b")
 CONTRAST = cue(r"\b(?:however|but|yet|despite|although|while|unfortunately)\b")
 
 _MAKE = (
@@ -68,7 +70,34 @@ SAMPLE = cue(
 )
 NOVEL = cue(r"\b(?:novel|a new|we call|called|named|dubbed|termed)\b")
 MEANS = cue(r"\b(?:by \w+ing|based on|using|which|that \w+s|combin\w+|consist\w+|through|via)\b")
-PURPOSE = cue(r"^(?:in order )?(?:to|for) [^,]{5,120}(?=, we\b)|\b(?:to|for \w+ing|by \w+ing) (?:[\w-]+ ?){1,4}")
+OPENS_WITH_PURPOSE = cue(r"^(?:in order )?to [^,]{5,120}, we\b")
+PURPOSE = cue(
+    r"^(?:in order )?(?:to|for) [^,]{5,160}(?=, we\b)"
+    r"|(?:\b(?:to|for \w+ing|by \w+ing|which|thereby)|, (?:\w+ly )?\w+ing)(?: [\w-]+){1,5}"
+)
+PRESENTS_FIGURE = cue(
+    r"^(?:in )?(?:fig(?:ure|\.)?|table) ?\d+\w?,? (?:we )?(?:show|present|compare|plot|report|depict|illustrate|give)"
+    r"|\b(?:shown|presented|given|reported|plotted|summari[sz]ed) in (?:fig(?:ure|\.)?|table) ?\d+\w?\.$"
+)
+ADDS = cue(
+    r"^(?:(?:we|our \w+|the \w+) |\w+, (?:we|our \w+) )(?:also|further)\b|^(?:additionally"
+    r"|in addition|for [\w -]{3,40},)"
+)
+CONCLUDES = cue(r"^(?:consequently|overall|in (?:conclusion|summary)|we conclude|taken together)\b")
+WEIGHS_UP = cue(
+    r"\b(?:contradict\w*|contrary to|at odds with|(?:in)?consistent with|in (?:line|agreement|contrast) (?:with|to)"
+    r"|(?:dis)?agrees? with|confirms?|corroborat\w+|(?:not|to) (?:replicate|reproduce)"
+    r"|unlike(?! the original)|reconcil\w+)\b"
+)
+BUILDS_ON = cue(
+    r"\b(?:buil[dt]\w* (?:up)?on|extends?|extension of|inspired by|adapt(?:s|ed)?|based on"
+    r"|we (?:follow|adopt|combine))\b"
+)
+FAULTS = cue(
+    r"\b(?:suffers?|fail(?:s|ed)?|cannot|unable|underperform\w*|worst|poorly|brittle|unstable|overestimat(?:es|ed)"
+    r"|(?:relatively|more|too) (?:complicated|complex|costly|expensive)|not compatible|less \w+ than|limited to"
+    r"|(?:can|but) only|but in (?:one|a single)|struggles?|susceptible)\b"
+)
 
 REPORTS = cue(
     rf"{_WE}(?:show(?:ed|n)?|find|found|demonstrated?|observed?|concluded?|prove|confirm(?:ed)?|discover(?:ed)?)\b"
@@ -122,6 +151,10 @@ ADMITS = cue(
     r"\bwe (?:\w+ )?(?:did not|do not|could not|cannot|were (?:not |un)able"
     r"|have not|only (?:\w+ )?(?:consider|evaluat|test|stud|us)\w*)"
     rf"|\b(?:{_THIS_PAPER}|our \w+) (?:\w+ )?(?:does not|did not|do not|cannot|only|may not|lacks?|fails?|requires?)\b"
+    r"|^nor did we\b|\bwe (?:\w+ ){2,5}alone\b|\bsays? nothing about|\bshould not be (?:read|taken|interpreted)"
+    r"|\brequires? a (?:very )?large\b|\b(?:may|might) not (?:hold|apply|transfer|extend)|\b(?:under|over)states?\b"
+    rf"|\b(?:our|the) (?:model|simulations?|analysis|method) (?:\w+ )?(?:assumes?d?|ignore[sd]?"
+    r"|neglects?|omits?|leaves out)\b"
     r"|\b(?:small|limited|modest) (?:sample|number of (?:patients|participants|subjects))|\bwith caution\b"
     r"|\bnot (?:be )?generali[sz]|\b(?:beyond|outside) the scope\b|\b(?:was|were|is|are) not (?:considered|taken into)"
 )
@@ -134,7 +167,8 @@ EMPTY_LIMIT = cue(
     r"\b(?:has|have|had|are|were|with|to) (?:\w+ ){0,3}(?:limitations"
     r"|weaknesses|shortcomings|caveats)(?: (?:to|of|in) \w+ \w+)?"
     r"(?: that .{0,40})?\.$|^(?:several|some|a few|a number of) (?:\w+ )?limitations|\bstrengths?\b"
-    r"|\bonly (?:requires|needs)\b|\b(?:requires|needs) only\b"
+    r"|\bonly (?:requires|needs)\b|\bthe only extra\b|\b(?:does|do) not (?:require|need|rely)\b"
+    r"|\b(?:requires|needs) only\b"
     r"|\b(?:this|these|their|study) limitations?\b|\blimitations (?:\w+ ){0,4}remain\."
     r"|\b(?:overcom|address|avoid|mitigat|alleviat|despite|eliminat|remov|solv"
     r"|tackl)\w* (?:\w+ ){0,3}(?:limitation|drawback|shortcoming|weakness|disadvantage)"

@@ -1,22 +1,26 @@
 """From a paper to its claims, with no language model."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ..checking.edits import tidy
+from ..checking.context import acronyms_in
+from ..checking.edits import spell_out, tidy
 from ..evidence.embedding import EmbeddingModel
 from ..questions.models import Understanding
 from ..reading.models import Document
 from ..sources.models import Paper
-from ..text import stems
+from ..text import stems, words
 from .candidates import Candidate, PaperEvidence
 from .models import Claim, ClaimKind, PaperClaims
+from .profiling import profile_of
 
 MOST_CLAIMS: dict[ClaimKind, int] = {"aim": 1, "method": 2, "finding": 3, "limit": 2, "future_work": 2}
+MOST_ALTERNATIVES: dict[ClaimKind, int] = {"aim": 3, "method": 4, "finding": 5, "limit": 2, "future_work": 2}
 
 # A sentence serves once, and the findings need theirs more than a second method does.
 _CHOOSING_ORDER: list[ClaimKind] = ["finding", "aim", "method", "future_work", "limit"]
+_MOST_SPELT_OUT = 2  # in one claim; more would bury it
 _REPEATED_SHARE = 0.55
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
@@ -31,14 +35,21 @@ def gather_evidence(
 
     if not is_indexed(paper.id, index_folder):
         index_paper(paper.id, document, model, index_folder)
+    acronyms, asked = acronyms_in(document.text), set(words(understanding.question))
     with PassageIndex([paper.id], index_folder, model) as index:
-        sentences, candidates = rank_candidates(document, paper.title, understanding.topic, index, model)
+        sentences, candidates = rank_candidates(document, paper.title, understanding.topic, index, model, acronyms)
     return PaperEvidence(
-        paper=paper.id, title=paper.title, question=understanding.question, sentences=sentences, candidates=candidates
+        paper=paper.id,
+        title=paper.title,
+        question=understanding.question,
+        sentences=sentences,
+        candidates=candidates,
+        acronyms={short: long for short, long in acronyms.items() if short.casefold() not in asked},
+        profile=profile_of(paper, document),
     )
 
 
-def extract_claims(evidence: PaperEvidence) -> PaperClaims:
+def extract_claims(evidence: PaperEvidence, method_name: str | None = None) -> PaperClaims:
     """The best sure candidates of each kind. No sentence is used twice, and no point is made twice."""
     chosen: list[Candidate] = []
     _choose("method", 1, evidence, chosen)
@@ -48,8 +59,43 @@ def extract_claims(evidence: PaperEvidence) -> PaperClaims:
     claims: list[Claim] = []
     for kind in MOST_CLAIMS:
         for candidate in (candidate for candidate in chosen if candidate.kind == kind):
-            claims.append(evidence.claim(candidate, len(claims) + 1, tidy(evidence.quote(candidate.sentences))))
+            claims.append(evidence.claim(candidate, len(claims) + 1, _text(candidate, evidence, method_name)))
     return PaperClaims(paper=evidence.paper, claims=claims)
+
+
+def runners_up(evidence: PaperEvidence, claims: Sequence[Claim], method_name: str | None = None) -> list[Claim]:
+    """The next best of each kind, and a finding for each figure that has none yet. None repeats a claim's sentence."""
+    alternatives: list[Claim] = []
+    for kind, most in MOST_ALTERNATIVES.items():
+        taken = [claim for claim in claims if claim.kind == kind]
+        claimed = len(taken)
+        for candidate in evidence.ranked(kind):
+            said = [sentence.text for sentence in evidence.cited(candidate.sentences)]
+            shows_more = kind == "finding" and candidate.figure not in {None, *(claim.figure for claim in taken)}
+            if (len(taken) - claimed < most or shows_more) and not any(
+                text in claim.quote for claim in (*claims, *taken) for text in said
+            ):
+                claim = evidence.claim(candidate, 0, _text(candidate, evidence, method_name))
+                taken.append(claim)
+                alternatives.append(claim.model_copy(update={"id": f"{evidence.paper}-a{len(alternatives) + 1}"}))
+    return alternatives
+
+
+def readable(quote: str, acronyms: Mapping[str, str], method_name: str | None) -> str:
+    """The quote, tidied, with its first acronyms spelt out. The method's name is a name, and stays one."""
+    text = tidy(quote)
+    used = dict.fromkeys(form for word in re.findall(r"[\w-]+", text) for form in (word, word.removesuffix("s")))
+    known = [short for short in used if short in acronyms and short != method_name and short in text]
+    needed = [
+        short
+        for at, short in enumerate(known)
+        if short.removesuffix("s") not in {s.removesuffix("s") for s in known[:at]}
+    ][:_MOST_SPELT_OUT]
+    return spell_out(text, {short: acronyms[short] for short in needed})
+
+
+def _text(candidate: Candidate, evidence: PaperEvidence, method_name: str | None) -> str:
+    return readable(evidence.quote(candidate.sentences), evidence.acronyms, method_name)
 
 
 def _choose(kind: ClaimKind, most: int, evidence: PaperEvidence, chosen: list[Candidate]) -> None:

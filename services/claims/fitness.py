@@ -18,8 +18,9 @@ _FORMULA_SIGN = re.compile(r"[=∈∑∏∫∇∂←→⊂⊆∀∃√{}|^_\\ˆ�
 _ASIDE = re.compile(r"\([^()]*\)")
 _PLAIN_WORD = re.compile(r"[^\W\d_]{2}|^a$")
 _DEBRIS = cue(
-    r"https?:|www\.|\w@[a-z]|[©þ¼ð…]|\(cid:|[a-z]{30}|•"
+    r"https?:|www\.|\w@[a-z]|[©þ¼ð…□\ufffd]|\(cid:|[a-z]{30}|•"
     r"|\b(?:Figure|Fig\.|Table) \d+[:.] (?-i:[A-Z])|(?-i:[a-z]{2}- (?!and|or|to)[a-z])"
+    r"|(?-i: [b-z][ijkt]\b(?<! [ie]t)(?<! pi)(?<! mi)(?<! ft)(?<! wt)|\b(?:ofthe|inthe)\b)|[∆∇∑∫]\w? "
     r"|\b(?:eq(?:uation|n)?s?\.?|theorem|lemma|algorithm|proposition) \(?\d|\b(?:the|of|an|and|with|by) ?[.,]"
 )
 _SIGNPOST = cue(
@@ -68,6 +69,10 @@ _POINTS_BACK = cue(
     r"|\b(?:above-?mentioned|mentioned (?:above|earlier))\b"
 )
 _THIS_METHOD = cue(rf"{_LEAD_IN}this (?:method|approach|algorithm|architecture|model|framework|system|technique)\b")
+_ANSWERS = cue(
+    r"(?:in order )?to (?:\w+ ){1,2}(?:(?:this|that|these|them|it)(?: (?!paper|study|work)\w+){0,2}"
+    r"|the (?:gap|problem|issue)s?),"
+)
 _LEANS_BACK = cue(
     r"\b(?:this|these|those|such)\b(?! (?:as|that|of|with|who|in|an?|paper|work|study|article|research|trial|review)\b)"
     r"|^(?!despite|due to)(?:\S+ ){1,4}(?:their|its)\b"
@@ -121,6 +126,11 @@ def tells_of_others(text: str) -> bool:
 def points_back(text: str) -> bool:
     """Its subject is in the sentence before it."""
     return bool(_POINTS_BACK.search(text))
+
+
+def answers_a_problem(text: str) -> bool:
+    """As "To address this, we …" does: the problem is in the sentence before it."""
+    return bool(_ANSWERS.match(text))
 
 
 def means_own_method(text: str) -> bool:

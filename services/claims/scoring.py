@@ -54,9 +54,11 @@ def _aim(it: Placed) -> float:
         return place + 4
     if it.has(cues.INQUIRES) and not it.has(cues.PROPOSES) and label != "methods":
         opening = it.has(cues.THIS_PAPER) or label == "related_work" or "whether" in it.sentence.text
-        return place + 1 + 2 * opening
+        return place + 1 + 2.6 * opening
     if it.background and part == "abstract" and not it.own:
-        return place + 2 * it.has(cues.PROBLEM) + it.has(cues.CONTRAST)
+        return place + 2.5 * it.has(cues.PROBLEM) + it.has(cues.CONTRAST)
+    if part == "introduction" and not it.own and it.has(cues.PROBLEM) and it.background and not it.has(cues.HOPES):
+        return 3.2 + it.has(cues.CONTRAST) - 0.2 * cites(it.sentence.text) - 2 * it.has(cues.COUNTS_FAULTS)
     return 0
 
 
@@ -102,6 +104,9 @@ def _finding(it: Placed) -> float:
     doing |= not tells_result and any(map(it.has, (cues.INQUIRES, cues.USES, cues.WE_DID)))
     doubts = (
         it.has(cues.SECONDARY)
+        + 0.9 * it.has(cues.ADDS)
+        - 0.5 * (part == "abstract" and outcome and "%" in it.sentence.text)
+        - 0.8 * (part == "abstract" and it.has(cues.CONCLUDES))
         + 2 * doing
         + 1.5 * it.has(cues.HOPES)
         + 3 * it.has(cues.PLANS)
@@ -117,9 +122,10 @@ def _limit(it: Placed) -> float:
     under_heading = it.among_limits or bool(_LIMITS_HEADING.search(it.sentence.section))
     closing = part in ("discussion", "conclusion", "abstract")
     names, admits = it.has(cues.NAMES_LIMIT), it.has(cues.ADMITS)
-    if not (names or admits or (under_heading and it.has(cues.SHORTFALL))):
+    if not (names or admits or (under_heading and it.has(cues.SHORTFALL))) or it.has(cues.WEIGHS_UP):
         return 0
     wording = names * (2 + (it.own or it.has(cues.SHORTFALL))) + 2 * admits + 0.5 * it.has(cues.SHORTFALL)
+    wording += admits * (part == "discussion")
     place = (2 if "strength" in it.sentence.section.casefold() else 3) * under_heading + closing
     return wording + place - 2 * it.has(cues.PLANS) - 2 * (cites(it.sentence.text) and not it.own)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ..claims.models import Claim, ClaimKind
+from ..claims.models import AnyKind, Claim, ClaimKind
 from ..text import one_line, squeezed, stems
 from ..writing.citations import short_authors
 from .composing import compose, suits, suits_title
@@ -16,14 +16,14 @@ from .titles import adds_numbers, statement
 _TITLE_CANDIDATES = 3  # further down, a short sentence tends to be a trivial one
 _WORDS_ON_SUBJECT = 3
 _SUMMARY = re.compile("abstract|conclu|summary", re.IGNORECASE)  # sections whose sentences are written to stand alone
-_LEADS: dict[ClaimKind, str] = {
+_LEADS: dict[AnyKind, str] = {
     "aim": "The aim",
     "method": "The approach",
     "finding": "The finding",
     "limit": "A limit",
     "future_work": "Future work",
 }
-_SUBJECTS: dict[ClaimKind, str] = {
+_SUBJECTS: dict[AnyKind, str] = {
     "aim": "the aim",
     "method": "the approach",
     "finding": "results",

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from ..checking.verification import CheckedClaims
-from ..claims.models import Claim, PaperClaims
+from ..claims.models import Claim, Extras, PaperClaims, Relations
 from ..deck.models import Fault, Outline
 from ..errors import BadInput
 from ..questions.models import Understanding
@@ -25,6 +25,7 @@ MANIFEST = "run.json"
 _DOCUMENT = TypeAdapter(Document)
 _READING = TypeAdapter(Reading)
 _DRAFT = TypeAdapter(PaperClaims)
+_EXTRAS = TypeAdapter(Extras)
 _CHECKED = TypeAdapter(CheckedClaims)
 
 
@@ -72,6 +73,10 @@ class RunFolder:
         return Stored(self._work / "candidates.json", TypeAdapter(Ledger), Ledger())
 
     @cached_property
+    def relations(self) -> Stored[Relations]:
+        return Stored(self._work / "relations.json", TypeAdapter(Relations), Relations())
+
+    @cached_property
     def review(self) -> Stored[Review]:
         return Stored(self._work / "review.json", TypeAdapter(Review))
 
@@ -94,6 +99,13 @@ class RunFolder:
 
     def checked(self, paper: str) -> Stored[CheckedClaims]:
         return Stored(self._work / "checked" / f"{paper}.json", _CHECKED)
+
+    def drafted_extras(self, paper: str) -> Stored[Extras]:
+        return Stored(self._work / "drafted_extras" / f"{paper}.json", _EXTRAS, Extras())
+
+    def extras(self, paper: str) -> Stored[Extras]:
+        """The runners-up, remarks and profile that passed their check."""
+        return Stored(self._work / "extras" / f"{paper}.json", _EXTRAS, Extras())
 
     def figures(self, paper: str) -> Path:
         return self.path / "figures" / paper

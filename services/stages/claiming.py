@@ -1,15 +1,19 @@
 """Drawing claims from each paper, and checking them."""
 
-from ..checking.judge import ModelJudge
+from ..checking.edits import tidy
+from ..checking.judge import Judge
+from ..checking.models import CheckedClaims
 from ..checking.verification import check_claims
 from ..claims.candidates import PaperEvidence
-from ..claims.drawing import extract_claims, gather_evidence
-from ..claims.models import Claim, PaperClaims
+from ..claims.drawing import extract_claims, gather_evidence, runners_up
+from ..claims.models import Claim, Extras, PaperClaims, Profile
+from ..claims.relating import relate
 from ..claims.wording import word_claims
 from ..language.models import ModelFailed
 from ..sources.models import Paper
 from ..text import counted
 from ..workers import WorkerLost
+from .judging import judge_for
 from .run import WORK_SECONDS, Run
 
 
@@ -26,6 +30,17 @@ class Claiming:
     def papers(self) -> list[str]:
         return [paper.id for paper in self._folder.research.load().papers]
 
+    async def relate(self) -> None:
+        """Find the methods' names and what the papers say of each other, which takes all of them at once."""
+        if self._folder.relations.exists():
+            return
+        papers, topic = self._folder.research.load().papers, self._folder.understanding.load().topic
+        documents = {paper.id: self._folder.document(paper.id).load() for paper in papers}
+        try:
+            self._folder.relations.save(await self._run.workers.run(WORK_SECONDS, relate, papers, documents, topic))
+        except WorkerLost as error:
+            self._run.warn(f"What the papers say of each other could not be looked for: {error}.")
+
     def drafted_by(self, paper: str) -> str:
         draft = self._folder.draft(paper)
         return draft.load().written_by if draft.exists() else "nobody"
@@ -39,23 +54,31 @@ class Claiming:
 
     async def extract(self, paper: str) -> None:
         try:
-            draft = extract_claims(await self._evidence(paper))
+            evidence = await self._evidence(paper)
         except WorkerLost as error:
             self._run.warn(f"No claims could be drawn from “{_paper(self._run, paper).title}”: {error}.")
-            draft = PaperClaims(paper=paper)
-        self._save(draft)
+            evidence = PaperEvidence(paper=paper, title="", question="")
+        self._save(extract_claims(evidence, self._folder.relations.load().names.get(paper)), evidence)
 
     async def word(self, paper: str) -> str | None:
         """Have the model write the paper's claims; return the reason if it could not."""
         if self._run.model is None:
             return "no model is set"
         try:
-            self._save(await word_claims(await self._evidence(paper), self._run.model))
+            evidence = await self._evidence(paper)
+            self._save(await word_claims(evidence, self._run.model), evidence)
         except (ModelFailed, WorkerLost) as error:
             return str(error)
         return None
 
-    def _save(self, draft: PaperClaims) -> None:
+    def _save(self, draft: PaperClaims, evidence: PaperEvidence) -> None:
+        relations = self._folder.relations.load()
+        extras = Extras(
+            alternatives=runners_up(evidence, draft.claims, relations.names.get(draft.paper)),
+            remarks=[remark for remark in relations.remarks if remark.paper == draft.paper],
+            profile=evidence.profile,
+        )
+        self._folder.drafted_extras(draft.paper).save(extras)
         self._folder.checked(draft.paper).path.unlink(missing_ok=True)  # it was the verdict on another draft
         self._folder.draft(draft.paper).save(draft)
 
@@ -71,17 +94,53 @@ class Claiming:
         """Write claims.json; return how many claims it holds."""
         checked = [self._folder.checked(paper).load() for paper in self.papers()]
         claims = [claim for result in checked for claim in result.passed]
+        extras = [self._folder.extras(paper).load() for paper in self.papers()]
+        claims += [remark for extra in extras for remark in extra.remarks] if claims else []
         self._folder.claims.save(claims)
-        dropped = sum(len(result.dropped) for result in checked)
+        dropped = sum(len(result.dropped) for result in checked) - sum(extra.replaced for extra in extras)
         self._run.progress(f"{counted(len(claims), 'claim')} passed the check, {dropped} did not")
         return len(claims)
 
 
 async def check_paper(run: Run, paper: str) -> tuple[int, int]:
-    """How many of the paper's drafted claims passed, and how many did not."""
+    """How many of the paper's drafted claims passed as they were worded, and how many did not."""
     stored = run.folder.checked(paper)
     if not stored.exists():
-        drafted: list[Claim] = run.folder.draft(paper).load().claims
-        judge = ModelJudge(run.model) if run.model else None
-        stored.save(await check_claims(drafted, _paper(run, paper), run.folder.document(paper).load(), judge))
-    return len(stored.load().passed), len(stored.load().dropped)
+        stored.save(await _check_drafts(run, paper))
+    return len(stored.load().passed) - run.folder.extras(paper).load().replaced, len(stored.load().dropped)
+
+
+async def _check_drafts(run: Run, paper: str) -> CheckedClaims:
+    """Also saves the extras that pass."""
+    folder, record = run.folder, _paper(run, paper)
+    document, name = folder.document(paper).load(), folder.relations.load().names.get(paper)
+
+    async def check(claims: list[Claim], judge: Judge | None = None) -> CheckedClaims:
+        """Where a wording fails, the paper's own sentence is tried in its place."""
+        first = await check_claims(claims, record, document, judge, name)
+        plain = [
+            fault.claim.model_copy(update={"text": tidy(fault.claim.quote), "written_by": "extraction"})
+            for fault in first.dropped
+        ]
+        second = await check_claims(plain, record, document, None, name) if plain else CheckedClaims()
+        passed = {claim.id: claim for claim in first.passed + second.passed}
+        return CheckedClaims(
+            passed=[passed[claim.id] for claim in claims if claim.id in passed],
+            dropped=[f for f in first.dropped if f.claim.written_by == "model" or f.claim.id not in passed],
+        )
+
+    drafted, extras = folder.draft(paper).load().claims, folder.drafted_extras(paper).load()
+    result = await check(drafted, judge_for(run))
+    profile = extras.profile or Profile(paper=paper)
+    details = {field: detail for field, detail in (("design", profile.design), ("data", profile.data)) if detail}
+    sound = {claim.id for claim in (await check([detail.source for detail in details.values()])).passed}
+    unsound = {field: None for field, detail in details.items() if detail.source.id not in sound}
+    folder.extras(paper).save(
+        Extras(
+            alternatives=(await check(extras.alternatives)).passed,
+            remarks=(await check(extras.remarks)).passed,
+            profile=profile.model_copy(update={"method_name": name, **unsound}),
+            replaced=len(result.passed) + len(result.dropped) - len(drafted),
+        )
+    )
+    return result

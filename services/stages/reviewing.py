@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..claims.models import Claim
+from ..claims.choosing import chosen_claims
+from ..claims.models import Claim, Detail, Extras, Profile
 from ..files import write_atomically
 from ..reading.models import Document
 from ..runs.folder import RunFolder
@@ -26,7 +27,7 @@ def unread_papers(folder: RunFolder) -> list[Skipped]:
     ]
 
 
-def _account(folder: RunFolder, claims_dropped: int, claims_removed: int) -> Account:
+def _account(folder: RunFolder, claims_dropped: int, claims_removed: int, claims_replaced: int) -> Account:
     ledger, skipped = folder.ledger.load(), unread_papers(folder)
     return Account(
         searches=folder.searches.load(),
@@ -40,6 +41,7 @@ def _account(folder: RunFolder, claims_dropped: int, claims_removed: int) -> Acc
         skipped=skipped,
         claims_dropped=claims_dropped,
         claims_removed=claims_removed,
+        claims_replaced=claims_replaced,
     )
 
 
@@ -47,10 +49,18 @@ def _figures(paper: str, document: Document) -> Iterator[PaperFigure]:
     for figure in document.figures:
         if figure.image:
             image = f"figures/{paper}/{figure.image}"
-            yield PaperFigure(paper=paper, label=figure.label, caption=figure.caption, page=figure.page, image=image)
+            yield PaperFigure(paper=paper, image=image, **figure.model_dump(exclude={"image"}))
     for table in document.tables:
         if table.rows:
             yield PaperFigure(paper=paper, label=table.label, caption=table.caption, page=table.page, rows=table.rows)
+
+
+def _profile(paper: str, extras: Extras, main_finding: Claim | None, struck: set[str]) -> Profile:
+    """Nothing is taken from a sentence that the user struck out."""
+    profile = extras.profile or Profile(paper=paper)
+    design, data = (it if it and it.source.quote not in struck else None for it in (profile.design, profile.data))
+    result = Detail(text=main_finding.text, source=main_finding) if main_finding else None
+    return profile.model_copy(update={"design": design, "data": data, "result": result})
 
 
 def _warn_of_thin_evidence(run: Run, papers: list[Paper], claims: list[Claim]) -> None:
@@ -64,12 +74,20 @@ def _warn_of_thin_evidence(run: Run, papers: list[Paper], claims: list[Claim]) -
 
 
 async def write_review(run: Run) -> int:
-    """Write the review without the claims that the user dropped; return how many are left."""
+    """Write the review with the claims that the user chose; return how many are left."""
     folder, research = run.folder, run.folder.research.load()
     checked = [folder.checked(paper.id).load() for paper in research.papers]
-    passed, removed = [claim for result in checked for claim in result.passed], folder.decision("findings").drop
-    claims = [claim for claim in passed if claim.id not in removed]
-    folder.claims.save(claims)
+    extras, decision = (
+        {paper.id: folder.extras(paper.id).load() for paper in research.papers},
+        folder.decision("findings"),
+    )
+    passed = [claim for result in checked for claim in result.passed]
+    offered = [claim for extra in extras.values() for claim in extra.alternatives]
+    said = [remark for extra in extras.values() for remark in extra.remarks]
+    claims = chosen_claims(passed, offered, decision.drop, decision.keep)
+    remarks = [remark for remark in said if remark.id not in decision.drop]
+    removed = [claim for claim in passed + said if claim.id in decision.drop]
+    folder.claims.save(claims + remarks)
     if not claims:
         return 0
     cited = {claim.paper for claim in claims}
@@ -78,6 +96,13 @@ async def write_review(run: Run) -> int:
         run.warn("None of the papers seems to address the question directly. They are reported for what they do say.")
         papers = [paper.model_copy(update={"off_topic": False}) for paper in papers]
     _warn_of_thin_evidence(run, papers, claims)
+    if replaced := sum(extra.replaced for extra in extras.values()):
+        run.warn(
+            f"The model's wording of {counted(replaced, 'claim')} failed the check; the paper's own stands instead."
+        )
+    dropped = sum(len(result.dropped) for result in checked) - replaced
+    main = {claim.paper: claim for claim in reversed(claims) if claim.kind == "finding"}
+    struck = {claim.quote for claim in removed}
     documents = {paper.id: folder.document(paper.id).load() for paper in papers}
     grouped = [paper for paper in papers if paper.id in cited and not paper.off_topic]
     texts, understanding = {paper.id: documents[paper.id].text for paper in grouped}, folder.understanding.load()
@@ -88,9 +113,13 @@ async def write_review(run: Run) -> int:
         sample=research.notice is not None,
         papers=papers,
         claims=claims,
+        alternatives=[claim for claim in offered if claim.id not in decision.keep],
+        remarks=remarks,
+        cites=folder.relations.load().cites,
+        profiles=[_profile(paper, extra, main.get(paper), struck) for paper, extra in extras.items()],
         figures=[figure for paper, document in documents.items() for figure in _figures(paper, document)],
         themes=await run.workers.run(WORK_SECONDS, group_papers, grouped, texts, understanding),
-        account=_account(folder, sum(len(result.dropped) for result in checked), len(passed) - len(claims)),
+        account=_account(folder, dropped, len(removed), replaced),
         warnings=run.manifest.warnings,
     )
     write_atomically(folder.path / "analysis.json", analysis_of(review).model_dump_json(indent=2))

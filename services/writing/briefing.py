@@ -1,9 +1,11 @@
 """A review's claims, looked up and cited in the one way that the report and the JSON results share."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..claims.models import Claim, ClaimKind
+from ..checking.edits import tidy
+from ..claims.models import Claim, ClaimKind, Detail, Profile
 from ..sources.models import Paper
 from ..text import words
 from .blocks import Citation, Line, Quote
@@ -21,6 +23,7 @@ class Briefing:
         self._claims: dict[str, list[Claim]] = defaultdict(list)
         for claim in review.claims:
             self._claims[claim.paper].append(claim)
+        self._profiles = {profile.paper: profile for profile in review.profiles}
         self.on_topic = [paper for paper in review.papers if not paper.off_topic]
         self.themes = self._themes()
         self.discussed = [self.papers[paper] for theme in self.themes for paper in theme.papers]
@@ -53,7 +56,15 @@ class Briefing:
         label = self.citations.cite(claim) + (", retracted" if self.papers[claim.paper].retracted else "")
         if claim.written_by != "extraction":
             return [claim.text, " ", Citation(label, claim)]
-        return [Quote(claim.text if _only_shortened(claim) else claim.quote), " ", Citation(label, claim)]
+        return [Quote(_as_quoted(claim)), " ", Citation(label, claim)]
+
+    def profile(self, paper: str) -> Profile:
+        return self._profiles.get(paper) or Profile(paper=paper)
+
+    def detail(self, detail: Detail | None) -> Line:
+        if detail is None:
+            return [NOT_FOUND]
+        return [Quote(detail.text), " ", Citation(self.citations.cite(detail.source), detail.source)]
 
     def names(self, papers: Sequence[Paper]) -> str:
         return listed([self.citations.name(paper.id) for paper in papers])
@@ -66,6 +77,19 @@ def listed(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}"
 
 
-def _only_shortened(claim: Claim) -> bool:
+def _as_quoted(claim: Claim) -> str:
+    """Words added to spell out an acronym go in square brackets, as in "DH [district heating]" for "DH"."""
+    text = claim.text
+    for found in reversed(list(re.finditer(r" \(([\w-]{2,12})\)", text))):
+        if found[0] in claim.quote:
+            continue
+        short = found[1]
+        openings = [word.start() for word in re.finditer(r"\S+", text[: found.start()])][-len(short) - 3 :]
+        for start in reversed(openings):
+            long, lead = text[start : found.start()], " ".join([*words(text[:start])[-1:], *words(short)])
+            fits = long[0].casefold() == short[0].casefold() and (not start or lead in " ".join(words(claim.quote)))
+            if fits and len(long) > len(short):
+                text = f"{text[:start]}{short} [{long}]{text[found.end() :]}"
+                break
     quoted = iter(words(claim.quote))
-    return all(word in quoted for word in words(claim.text))
+    return text if all(word in quoted for word in words(re.sub(r"\[[^][]*\]", "", text))) else tidy(claim.quote)

@@ -4,7 +4,7 @@ from datetime import date
 
 from pydantic import BaseModel
 
-from ..claims.models import Claim
+from ..claims.models import Cites, Claim, Profile
 from ..questions.models import Understanding
 from ..sources.models import Paper, Search
 
@@ -31,6 +31,7 @@ class Account(BaseModel):
     skipped: list[Skipped] = []  # the unread ones
     claims_dropped: int = 0  # by their check
     claims_removed: int = 0  # by the user
+    claims_replaced: int = 0  # a model's wordings that failed, and gave way to the paper's own sentence
 
 
 class PaperFigure(BaseModel):
@@ -38,6 +39,9 @@ class PaperFigure(BaseModel):
     label: str
     caption: str
     page: int | None
+    width: float | None = None  # of a figure as printed, in points
+    height: float | None = None
+    text_size: float | None = None  # of the text inside it, likewise
     image: str | None = None  # a figure's picture, relative to the run folder
     rows: list[list[str]] = []  # a table's cells
 
@@ -54,6 +58,10 @@ class Review(BaseModel):
     sample: bool = False  # made from the invented demo papers, which every output must say
     papers: list[Paper]  # those that were read, off-topic ones too
     claims: list[Claim]  # checked ones only; within a paper and kind, the best comes first
+    alternatives: list[Claim] = []  # checked runners-up, in the same order
+    remarks: list[Claim] = []  # checked too: what a paper says about another, which is never among `claims`
+    cites: list[Cites] = []
+    profiles: list[Profile] = []
     figures: list[PaperFigure] = []
     themes: list[Theme] = []  # every paper with a claim that is not off-topic is in exactly one
     account: Account = Account()

@@ -116,8 +116,9 @@ def _paper(briefing: Briefing, paper: Paper, level: int) -> Iterator[Block]:
     title = f"{briefing.citations.name(paper.id)}: {paper.title}" if paper.authors else paper.title
     yield Heading(level, title + _marks(paper))
     items: list[Line] = [
-        [Strong(f"{_PAPER_PARTS[claim.kind]}:"), " ", *briefing.cited(claim)]
-        for claim in briefing.claims(paper.id, *_PAPER_PARTS)
+        [Strong(f"{part}:"), " ", *briefing.cited(claim)]
+        for kind, part in _PAPER_PARTS.items()
+        for claim in briefing.claims(paper.id, kind)
     ]
     if not briefing.claims(paper.id, "finding"):
         items.append([Strong("Finding:"), f" {NOT_FOUND}"])
@@ -135,12 +136,30 @@ def _analysis(briefing: Briefing) -> Iterator[Block]:
     yield Paragraph(
         ["Not assessed. Results that look alike or opposed may come from different settings, measures or data."]
     )
+    yield from _remarks(briefing)
     yield Heading(3, "Limits that the authors name")
     yield from _named(briefing, "limit", "limits")
     yield Heading(3, "Future work that the authors name")
     if briefing.across_papers("future_work"):
         yield Paragraph(["Some of it may have been done since these papers appeared."])
     yield from _named(briefing, "future_work", "future work")
+
+
+def _remarks(briefing: Briefing) -> Iterator[Block]:
+    order = {paper.id: place for place, paper in enumerate(briefing.discussed)}
+    items: list[tuple[int, Line]] = [
+        (order[about], [Strong(f"On {_known_as(briefing, about)}:"), " ", *briefing.cited(remark)])
+        for remark in briefing.review.remarks
+        if (about := remark.about or "") in order and remark.paper in order
+    ]
+    if items:
+        yield Heading(3, "What later papers say about earlier ones")
+        yield Bullets([line for _, line in sorted(items, key=lambda item: item[0])])
+
+
+def _known_as(briefing: Briefing, paper: str) -> str:
+    name = briefing.profile(paper).method_name
+    return briefing.citations.name(paper) + (f", {name}" if name else "")
 
 
 def _named(briefing: Briefing, kind: ClaimKind, what: str) -> Iterator[Block]:
@@ -197,13 +216,15 @@ def _comparison(briefing: Briefing, takeaway: Sequence[Claim]) -> Iterator[Block
 
     def cell(paper: str, kind: ClaimKind) -> Line:
         claims = briefing.claims(paper, kind)
-        fresh = [claim for claim in claims if claim.id not in quoted]
+        fresh = [claim for claim in claims[:1] if claim.id not in quoted]
         return briefing.cited(fresh[0]) if fresh else ["see Key takeaway" if claims else NOT_FOUND]
 
     rows: list[list[Line]] = [
         [
-            [briefing.citations.name(paper) + _marks(briefing.papers[paper])],
+            [_known_as(briefing, paper) + _marks(briefing.papers[paper])],
             *([[theme.name]] if grouped else []),
+            briefing.detail(briefing.profile(paper).design),
+            briefing.detail(briefing.profile(paper).data),
             cell(paper, "method"),
             cell(paper, "finding"),
         ]
@@ -211,9 +232,9 @@ def _comparison(briefing: Briefing, takeaway: Sequence[Claim]) -> Iterator[Block
         for paper in theme.papers
     ]
     yield Heading(2, "Comparison table")
-    if takeaway:
-        yield Paragraph(["Where a paper is cited in the key takeaway, the table gives another of its claims."])
-    yield Table(["Paper", *(["Group"] if grouped else []), "Method", "Finding"], rows)
+    yield Table(
+        ["Paper", *(["Group"] if grouped else []), "Design", "Data or population", "Method", "Main result"], rows
+    )
 
 
 def _references(briefing: Briefing) -> Iterator[Block]:

@@ -4,11 +4,24 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field, RootModel
 
-from ..claims.models import Claim
+from ..claims.models import Claim, Detail
 from .blocks import plain
 from .briefing import NOT_FOUND, Briefing
 from .citations import SAMPLE_NOTICE
 from .models import Review, Theme
+
+
+class Sourced(BaseModel):
+    text: str = NOT_FOUND
+    page: int | None = None
+    section: str | None = None
+    quote: str | None = None
+
+
+def _sourced(detail: Detail | None) -> Sourced:
+    if detail is None:
+        return Sourced()
+    return Sourced(text=detail.text, page=detail.source.page, section=detail.source.section, quote=detail.source.quote)
 
 
 class PaperAnalysis(BaseModel):
@@ -18,6 +31,10 @@ class PaperAnalysis(BaseModel):
     future_work: str
     aim: str
     limits: str
+    method_name: str | None
+    design: Sourced
+    data: Sourced
+    main_result: Sourced
     off_topic: bool
     notice: str | None = Field(default=None, exclude_if=lambda notice: notice is None)
 
@@ -48,6 +65,10 @@ def analysis_of(review: Review) -> Analysis:
                 future_work=said(briefing.claims(paper.id, "future_work")),
                 aim=said(briefing.claims(paper.id, "aim")),
                 limits=said(briefing.claims(paper.id, "limit")),
+                method_name=briefing.profile(paper.id).method_name,
+                design=_sourced(briefing.profile(paper.id).design),
+                data=_sourced(briefing.profile(paper.id).data),
+                main_result=_sourced(briefing.profile(paper.id).result),
                 off_topic=paper.off_topic,
                 notice=SAMPLE_NOTICE if review.sample else None,
             )

@@ -33,7 +33,9 @@ async def test_all_eight_agents_make_a_review_whose_quotes_are_on_their_pages(be
     papers = {paper.id: paper for paper in folder.research.load().papers}
     assert [name for name, paper in papers.items() if paper.off_topic] == ["vocabulary"]
     claims = folder.claims.load()
-    assert {claim.kind for claim in claims} == {"aim", "method", "finding", "limit", "future_work"}
+    assert {claim.kind for claim in claims} - {"remark"} == {"aim", "method", "finding", "limit", "future_work"}
+    assert any(claim.about == "sensor_network" and "contradict" in claim.text for claim in claims)
+    assert "What later papers say" in folder.report.read_text()
     for claim in claims:
         page = PdfDocument(folder.path / papers[claim.paper].file)[claim.page - 1].get_textpage().get_text_range()
         assert squeezed(claim.quote)[:25] in squeezed(page)
@@ -55,7 +57,9 @@ async def test_a_change_at_each_gate_shows_in_the_result(bench):
 
     async def drop_claim(folder):
         dropped["claim"] = next(claim for claim in folder.claims.load() if claim.kind == "finding")
-        return {"drop": [dropped["claim"].id]}
+        others = folder.extras(dropped["claim"].paper).load().alternatives
+        dropped["other"] = next(claim for claim in others if claim.kind == "finding")
+        return {"drop": [dropped["claim"].id], "keep": [dropped["other"].id]}
 
     async def drop_slide(folder):
         dropped["slides"] = folder.outline.load().slides
@@ -66,6 +70,8 @@ async def test_a_change_at_each_gate_shows_in_the_result(bench):
 
     assert {paper.id for paper in folder.research.load().papers} == set(TWO_PAPERS)
     assert "Dropped by the user" in folder.screening.read_text()
+    assert next(claim for claim in folder.claims.load() if claim.kind == "finding") == dropped["other"]
+    assert squeezed(dropped["other"].text) in squeezed(folder.report.read_text())
     assert dropped["claim"] not in folder.claims.load()
     assert squeezed(dropped["claim"].text) not in squeezed(folder.report.read_text() + "".join(slide_texts(folder)))
     assert dropped["slides"][1].title not in [slide.title for slide in folder.outline.load().slides]

@@ -39,3 +39,20 @@ def test_any_answer_is_a_command_or_a_clear_refusal(answer):
 def test_a_title_is_never_read_as_markup(capsys):
     view().show(open_console())
     assert "[bold]a[/bold] :smile:" in capsys.readouterr().out
+
+
+def test_an_alternative_is_listed_and_swapped_in(capsys):
+    other = Item(id="x", headline="The runner-up")
+    items = [Item(id=name, headline=name, alternatives=[other] * (name != "c")) for name in "abc"]
+    gate = GateView("findings", "Claims", items)
+    gate.change(parse_command("alt 2"))
+    gate.show(open_console())
+    assert "The runner-up" in capsys.readouterr().out
+    for answer in ("drop 3", "swap 2 b"):
+        gate.change(parse_command(answer))
+    for answer in ("swap 1 b", "swap 2 c", "alt 3", "alt 9"):
+        with pytest.raises(BadInput):
+            gate.change(parse_command(answer))
+    assert (gate.decision().drop, gate.decision().keep) == (["b", "c"], ["x"])
+    gate.change(parse_command("swap 2 a"))
+    assert (gate.decision().drop, gate.decision().keep) == (["c"], [])

@@ -20,6 +20,10 @@ QUESTION = "How do flower strips affect winter survival?"
 
 def gather(document, model=None, question=QUESTION):
     paper = Paper(id="p", title=document.title or "A paper", source="user")
+    paragraphs = [paragraph for part in document.sections for paragraph in part.paragraphs]
+    pages = range(1, max((paragraph.page or 0 for paragraph in paragraphs), default=0) + 1)
+    printed = ["\n".join(paragraph.text for paragraph in paragraphs if paragraph.page == page) for page in pages]
+    document = document.model_copy(update={"page_texts": printed})
     with tempfile.TemporaryDirectory() as folder:
         understanding = Understanding(question=question, topic=question, keywords=[])
         return gather_evidence(paper, document, understanding, model, Path(folder))
