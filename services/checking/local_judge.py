@@ -14,6 +14,7 @@ from .sameness import sentences_of
 SURE_OF_SUPPORT = 0.8  # chosen on half of Check-COVID; see benchmarks/checking.py
 SURE_OF_CONTRADICTION = 0.9
 _SAME_SUBJECT = 0.5  # the share of a claim's words in its evidence; the model takes a change of subject for a denial
+_MOST_SENTENCES = 3  # of evidence beyond the window; in a full one the model loses the thread
 _SECONDS = 1800  # with the download
 
 
@@ -57,14 +58,16 @@ def _verdict(encoder: Encoder, pair: Pair, context: Context | None) -> Verdict:
 
 
 def _closest_passage(encoder: Encoder, claim: str, evidence: str) -> str:
-    """The sentence most like the claim, with as many neighbours as fit. None is cut: its end may hold a condition."""
+    """The sentence most like the claim, with its neighbours if they fit. None is cut: its end may hold a condition."""
     room = WINDOW - MARKERS - encoder.length(claim)
     if encoder.length(evidence) <= room:
         return evidence
     wanted, sentences = set(stems(claim)), sentences_of(evidence)
     best = max(range(len(sentences)), key=lambda at: len(wanted.intersection(stems(sentences[at]))), default=0)
     passage, start, end = "", best, best
-    for at in sorted(range(len(sentences)), key=lambda at: (abs(at - best), -at)):
+    for at in sorted(range(len(sentences)), key=lambda at: (abs(at - best), -at))[:_MOST_SENTENCES]:
+        if at < best and wanted.isdisjoint(stems(sentences[at])):
+            break  # what follows may qualify the sentence; what precedes it on another subject only distracts
         start, end = min(start, at), max(end, at)
         longer = " ".join(sentences[start : end + 1])
         if encoder.length(longer) > room:
