@@ -1,6 +1,7 @@
 """Typed settings: flags over the environment (LITDECK_*) over .env over defaults."""
 
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
@@ -32,9 +33,13 @@ class Settings(BaseSettings):
     model_concurrency: int = Field(default=4, ge=1)
 
     embedding_model: str = DEFAULT_EMBEDDING_MODEL
+    pdf_reader: Literal["geometry", "docling"] = "geometry"
+    judge: Literal["model", "local"] = "model"
 
     openalex_url: str = "https://api.openalex.org"
     openalex_key: SecretStr | None = None
+    arxiv_url: str | None = None  # stands for both arxiv.org and its query host
+    europepmc_url: str = "https://www.ebi.ac.uk/europepmc/webservices/rest"
 
     download_timeout: float = Field(default=90, gt=0)
     max_file_mb: int = Field(default=200, ge=1)
@@ -45,12 +50,12 @@ class Settings(BaseSettings):
     def _expand_home(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()
 
-    @field_validator("model_url", "openalex_url")
+    @field_validator("model_url", "openalex_url", "arxiv_url", "europepmc_url")
     @classmethod
     def _require_web_address(cls, url: str | None) -> str | None:
         if url is None:
             return None
-        parts = urlsplit(url)
+        parts = urlsplit(url := url.strip())
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise ValueError("it must be an address such as http://localhost:8080")
         return url.rstrip("/")

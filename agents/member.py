@@ -19,7 +19,7 @@ from ..services.runs.trace import append_trace
 from .messages import BODIES, Approval, Approved, Body
 from .team import Team
 
-_LOGIN_SECONDS = 15
+_LOGIN_SECONDS = 40
 _LONGEST_BODY = 100_000  # characters; messages carry ids and counts
 
 
@@ -60,9 +60,10 @@ class Member(Agent):
             await asyncio.wait_for(self.start(), _LOGIN_SECONDS)
         except Exception as error:
             cause = str(error) or f"no answer within {_LOGIN_SECONDS} s"
+            way_out = "Start it with `spade run --host localhost`, or leave out --xmpp to use the embedded one."
             raise LitdeckError(
                 f"Could not log in to the XMPP server at {self.team.address}: {cause.rstrip('.')}. "
-                "Start it with `spade run --host localhost`, or leave out --xmpp to use the embedded one."
+                + (way_out if self.run.settings.xmpp else "Try again when the machine is less busy.")
             ) from error
 
     async def _async_connect(self) -> None:

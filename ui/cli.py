@@ -99,6 +99,45 @@ def runs(out: Out = None, json: Json = False) -> None:
 
 
 @app.command()
+def parse(
+    file: Annotated[Path, typer.Argument(help="A .pdf, JATS .xml, .md or .txt file.")],
+    figures: Annotated[Path | None, typer.Option(metavar="DIR", help="Crop the figures into this folder.")] = None,
+    json: Json = False,
+) -> None:
+    """Read one paper as a review would, and print it as Markdown or JSON."""
+    from ..services.settings import load_settings
+    from .parsing import show_parse
+
+    show_parse(file, load_settings(), figures, as_json=json)
+
+
+@app.command()
+def check(
+    batch: Annotated[Path, typer.Option(metavar="FILE", help="JSON lines of {claim, evidence}.")],
+    model: Model = None,
+) -> None:
+    """Check claims against their evidence, and print a verdict for each line."""
+    from ..services.settings import load_settings
+    from .checking import check_batch
+
+    check_batch(batch, load_settings(model=model))
+
+
+@app.command()
+def ask(
+    papers: Annotated[
+        list[Path], typer.Option(metavar="PATH", help="The papers to ask: a file or folder. Repeatable.")
+    ],
+    batch: Annotated[Path, typer.Option(metavar="FILE", help="JSON lines of {question, paper}; paper is optional.")],
+) -> None:
+    """Find the passages that answer each question, and print them as a JSON line."""
+    from ..services.settings import load_settings
+    from .asking import ask_batch
+
+    ask_batch(papers, batch, load_settings())
+
+
+@app.command()
 def doctor(
     model: Model = None, offline: Annotated[bool, typer.Option("--offline", help="Ask no source.")] = False
 ) -> None:

@@ -155,7 +155,7 @@ class GateView:
 
 def _paper_item(candidate: Candidate) -> Item:
     paper = candidate.paper
-    copy = "your file" if paper.own else "PDF link" if paper.pdf_urls else "no open PDF"
+    copy = "your file" if paper.own else "open access" if paper.may_have_full_text else "no open copy known"
     reason = candidate.assessment.reason if candidate.assessment else ""
     return Item(
         id=paper.id,

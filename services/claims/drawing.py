@@ -33,7 +33,7 @@ def gather_evidence(
     from ..evidence.search import PassageIndex
     from .ranking import rank_candidates
 
-    if not is_indexed(paper.id, index_folder):
+    if not is_indexed(paper.id, index_folder, model):
         index_paper(paper.id, document, model, index_folder)
     acronyms, asked = acronyms_in(document.text), set(words(understanding.question))
     with PassageIndex([paper.id], index_folder, model) as index:

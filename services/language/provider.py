@@ -78,7 +78,7 @@ class Provider:
     def __init__(self, settings: Settings, model: str) -> None:
         self._settings, self._name = settings, one_line(model)
         self._key = settings.model_key.get_secret_value().strip() if settings.model_key else None
-        self._url = _checked_url(settings.model_url)
+        self._url = settings.model_url and settings.model_url.removesuffix("/chat/completions")
         if self._key and not re.fullmatch(r"[!-~]+", self._key):
             raise BadInput("LITDECK_MODEL_KEY holds a space or a character that no key has. Copy the key again.")
         with _loading:
@@ -211,19 +211,6 @@ class Provider:
     def timed_out(self) -> RequestFailed:
         seconds = self._settings.model_timeout
         return RequestFailed("timeout", f"{self._name} gave no reply in {seconds:g} s. Raise LITDECK_MODEL_TIMEOUT.")
-
-
-def _checked_url(url: str | None) -> str | None:
-    if not url:
-        return None
-    url = url.strip().rstrip("/").removesuffix("/chat/completions")
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return url
-    except ValueError:
-        pass
-    raise BadInput("LITDECK_MODEL_URL is not a web address. Give it as http://HOST:PORT.")
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

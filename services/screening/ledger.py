@@ -35,7 +35,7 @@ class Candidate(BaseModel):
 
     @property
     def rank(self) -> float:
-        return -(self.paper.relevance_score + _FULL_TEXT_BONUS * bool(self.paper.pdf_urls or self.paper.file))
+        return -(self.paper.relevance_score + _FULL_TEXT_BONUS * self.paper.may_have_full_text)
 
     @property
     def in_reserve(self) -> bool:

@@ -34,6 +34,10 @@ class Paper(BaseModel):
     why_no_full_text: list[str] = []
 
     @property
+    def may_have_full_text(self) -> bool:
+        return bool(self.file or self.pdf_urls or self.arxiv_id or self.pmcid)
+
+    @property
     def own(self) -> bool:
         return self.source == OWN_SOURCE
 

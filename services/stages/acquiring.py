@@ -72,7 +72,10 @@ class Acquiring:
     async def _parse(self, paper: str, file: str, companion: str | None = None) -> Document:
         path, figures = self._folder.path / file, self._folder.figures(paper)
         other = self._folder.path / companion if companion else None
-        return await self._run.workers.run(self._run.settings.parse_timeout, read_paper, path, figures, other)
+        settings = self._run.settings
+        return await self._run.workers.run(
+            settings.parse_timeout, read_paper, path, figures, other, pdf_reader=settings.pdf_reader
+        )
 
     def chosen(self) -> list[str]:
         self._papers = {candidate.paper.id: candidate.paper for candidate in self._folder.ledger.load().chosen()}
@@ -179,8 +182,8 @@ class Acquiring:
         document = self._folder.document(paper).load()
         notice = f"> {SAMPLE_NOTICE}\n\n" if is_sample(document) else ""
         write_atomically(self._folder.text(paper), notice + to_markdown(document))
-        if not is_indexed(paper, self._folder.index):
-            embedding = await self._run.embedding()
+        embedding = await self._run.embedding()
+        if not is_indexed(paper, self._folder.index, embedding):
             try:
                 await self._run.workers.run(WORK_SECONDS, index_paper, paper, document, embedding, self._folder.index)
             except WorkerLost as error:

@@ -66,7 +66,9 @@ class Claiming:
             return "no model is set"
         try:
             evidence = await self._evidence(paper)
-            self._save(await word_claims(evidence, self._run.model), evidence)
+            self._save(
+                await word_claims(evidence, self._run.model, own_judge=self._run.settings.judge == "model"), evidence
+            )
         except (ModelFailed, WorkerLost) as error:
             return str(error)
         return None

@@ -154,7 +154,8 @@ async def test_every_route_is_walked_in_order(bench, openalex, archives):
     sample_work(openalex, 5, ON_TOPIC[4], doi="10.1234/e", pdf_urls=[], **hosted)
     europepmc.add("PMC5", as_jats(samples[ON_TOPIC[4]], body=False, doctype=True), doi="10.1234/e")
     openalex.hosted["W5"] = sample(ON_TOPIC[4]).read_bytes()
-    sample_work(openalex, 6, ON_TOPIC[5], doi="10.1234/f", pdf_urls=[openalex.paywall("f.pdf")])
+    abstract = f"Trees change the temperature of a street. {samples[ON_TOPIC[5]].abstract}"
+    sample_work(openalex, 6, ON_TOPIC[5], abstract=abstract, doi="10.1234/f", pdf_urls=[openalex.paywall("f.pdf")])
 
     folder = await bench.search(openalex, BROAD)
 

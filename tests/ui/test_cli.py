@@ -81,7 +81,10 @@ def test_a_person_answers_the_gates_in_a_terminal(tmp_path):
 @pytest.mark.parametrize(("stop", "code"), [("SIGINT", 1), ("SIGKILL", -9)])
 def test_a_stopped_run_resumes(tmp_path, stop, code):
     command = [LITDECK, "review", DEMO_QUESTION, *OWN, "--yes", "--out", tmp_path]
+    # A test suite that runs in the background ignores Ctrl-C, and its children would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, inherited)
     while process.poll() is None and not any('"summarize"' in t.read_text() for t in tmp_path.glob("*/trace.jsonl")):
         time.sleep(0.02)
     process.send_signal(getattr(signal, stop))

@@ -161,7 +161,6 @@ async def test_a_failing_server_is_left_alone_for_a_while(monkeypatch):
         ("openai/small", {}, "needs a key"),
         ("openai/small", {"model_key": "wrong-" + KEY}, "refused the key"),
         ("openai/small", {"model_key": KEY + "\né"}, "Copy the key again"),
-        ("openai/small", {"model_url": "localhost:80"}, "not a web address"),
     ],
 )
 async def test_verify_names_the_bad_input(model, settings, message):
