@@ -24,8 +24,10 @@ class Settings(BaseSettings):
 
     max_papers: int = Field(default=10, ge=1, le=1000)
     slides: int = Field(default=15, ge=5, le=200)
+    citation_style: str = "apa"
 
     model: str | None = None
+    vision_model: str | None = None
     model_url: str | None = None
     model_key: SecretStr | None = None
     model_timeout: float = Field(default=180, gt=0)

@@ -95,6 +95,35 @@ class Checked(Body):
     dropped: Count
 
 
+class Critique(Body):
+    """Asks for the faults of the synthesis as it stands."""
+
+    type: Literal["critique"] = "critique"
+    round: Count
+
+
+class Critiqued(Body):
+    type: Literal["critiqued"] = "critiqued"
+    round: Count
+    faults: Count
+
+
+class Revise(Body):
+    """The user has changed the outline, and wants to see it again."""
+
+    type: Literal["revise"] = "revise"
+    stage, resumable = "outline", True
+
+
+class CheckEdits(Body):
+    type: Literal["check_edits"] = "check_edits"
+
+
+class EditsChecked(Body):
+    type: Literal["edits_checked"] = "edits_checked"
+    unsupported: Count
+
+
 class Outline(Body):
     type: Literal["outline"] = "outline"
     stage, resumable = "outline", True
@@ -129,7 +158,8 @@ class Ended(Body):
 
 AnyBody = (
     Question | Search | ReadOwn | OwnRead | Screen | Refine | Approval | Approved | Acquire | Summarize
-    | Check | Checked | Outline | Render | Inspect | Repair | Done | Ended
+    | Check | Checked | Critique | Critiqued | Revise | CheckEdits | EditsChecked
+    | Outline | Render | Inspect | Repair | Done | Ended
 )  # fmt: skip
 
 BODIES: TypeAdapter[AnyBody] = TypeAdapter(Annotated[AnyBody, Field(discriminator="type")])

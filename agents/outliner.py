@@ -1,6 +1,6 @@
 """Outliner: the deck's story and layouts."""
 
-from ..services.stages.presenting import propose_outline
+from ..services.stages.outlining import propose_outline
 from .base import PlanAgent, job
 from .terms import Fact
 

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from ..services.deck.models import Remedy
 from ..services.deck.office import find_office
-from ..services.stages.presenting import convert_deck, draw_deck, repair_outline, settle_outline, write_report_file
+from ..services.stages.outlining import settle_outline
+from ..services.stages.presenting import convert_deck, draw_deck, repair_outline
+from ..services.stages.reporting import write_reports
 from .base import PlanAgent, action, job
 from .terms import Fact
 
@@ -17,9 +19,10 @@ class Renderer(PlanAgent):
         if find_office():
             yield Fact("has_libreoffice")
 
-    @action
-    def write_report(self) -> None:
-        write_report_file(self.run)
+    @job
+    async def write_reports(self) -> Fact:
+        await write_reports(self.run)
+        return Fact("reported")
 
     @action
     def take_approved_outline(self) -> None:

@@ -1,7 +1,9 @@
 // Renderer: which outputs this machine can make.
 // From the machine: has_libreoffice.
 
-+!render <- .write_report; .take_approved_outline; .draw(1).
++!render <- .take_approved_outline; .write_reports.
+
++!reported <- .draw(1).
 
 +!repair(Round, Remedies) <- .mend(Round, Remedies).
 

@@ -30,6 +30,7 @@ class Point(BaseModel):
     stress: str = ""  # words of the text to set in bold
     quoted: bool = False  # these are the paper's own words
     claim: str | None = None
+    by_user: bool = False  # the user's own words, which the papers were not found to support
 
 
 class Picture(BaseModel):
@@ -76,6 +77,20 @@ class Timeline(BaseModel):
 Visual = Annotated[Picture | Table | Flow | Timeline, Field(discriminator="type")]
 
 
+class Headline(BaseModel):
+    text: str
+    claims: list[str] = []  # those that it states; none for a plain label
+    source: str = ""  # the line at the foot that goes with it
+
+
+class Choices(BaseModel):
+    """The short lists from which a user may swap at the outline gate."""
+
+    titles: list[Headline] = []
+    points: list[Point] = []
+    visuals: list[Visual] = []
+
+
 class Slide(BaseModel):
     """What a slide says. Where it goes, and at what size, is worked out from the design when it is drawn."""
 
@@ -88,6 +103,9 @@ class Slide(BaseModel):
     visual: Visual | None = None
     source: str = ""  # the line at the foot
     notes: str = ""
+    title_by_user: bool = False
+    choices: Choices = Choices()
+    doubts: list[str] = []  # why a presenter should check it, the gravest first
     reserve: int = 0  # steps of spare room to leave, for a renderer that sets text wider than it was measured
 
 

@@ -26,6 +26,8 @@ class RunOptions(BaseModel):
     max_papers: int
     slides: int
     slides_per_paper: int | None = None
+    template: str | None = None  # relative to the run folder
+    citation_style: str | None = None  # a CSL style's name, or its file relative to the run folder
     model: str | None = None
     embedding_model: str
 

@@ -1,36 +1,15 @@
-"""From the review to the report, the outline and the inspected deck."""
+"""From the approved outline to the inspected deck."""
 
 from collections.abc import Collection
 
 from ..deck.inspection import inspect_deck
 from ..deck.models import Remedy
 from ..deck.office import convert_to_pdf
-from ..deck.outlining import drop_slides, plan_outline
 from ..deck.rendering import render_deck
 from ..deck.repair import repair
 from ..errors import LitdeckError
-from ..files import write_atomically
 from ..text import counted
-from ..writing.report import write_report
 from .run import WORK_SECONDS, Run
-
-
-async def propose_outline(run: Run) -> None:
-    review, options = run.folder.review.load(), run.options
-    outline = await run.workers.run(WORK_SECONDS, plan_outline, review, options.slides, options.slides_per_paper)
-    run.folder.proposed_outline.save(outline)
-    run.folder.outline.save(outline)
-    run.progress(counted(len(outline.slides), "slide"))
-
-
-def settle_outline(run: Run) -> None:
-    """Apply the user's changes. It starts from the proposal, so doing it twice does no harm."""
-    outline, dropped = run.folder.proposed_outline.load(), run.folder.decision("outline").drop
-    run.folder.outline.save(drop_slides(outline, [int(number) for number in dropped]) if dropped else outline)
-
-
-def write_report_file(run: Run) -> None:
-    write_atomically(run.folder.report, write_report(run.folder.review.load()))
 
 
 async def draw_deck(run: Run) -> None:

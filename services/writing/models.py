@@ -49,6 +49,49 @@ class PaperFigure(BaseModel):
 class Theme(BaseModel):
     name: str
     papers: list[str]
+    other_names: list[str] = []  # on offer at the outline gate
+
+
+class Statement(BaseModel):
+    """One sentence of a synthesis. It holds no citation: code adds those, from its claims."""
+
+    text: str
+    claims: list[str]  # ids, of the review's claims or remarks
+    papers: list[str]  # those that stand behind it, counted by code
+
+
+class Argument(BaseModel):
+    """What the papers say on one theme. A paper may speak to several."""
+
+    name: str
+    headline: Statement  # short enough for a slide's title
+    points: list[Statement] = []
+
+
+class Conflict(BaseModel):
+    headline: Statement
+    sides: list[Statement]  # two
+
+
+class Synthesis(BaseModel):
+    """Written by a model; every statement has passed the critic."""
+
+    answer: Statement | None = None
+    problem: Statement | None = None
+    themes: list[Argument] = []
+    agreements: list[Statement] = []
+    conflicts: list[Conflict] = []
+    limits: list[Statement] = []
+    gaps: list[Statement] = []
+    conclusions: list[Statement] = []
+    removed: int = 0  # statements that still failed after the last round
+
+
+class Takeaway(BaseModel):
+    """The user's own words, and always shown as theirs."""
+
+    text: str
+    claims: list[str] = []  # those that support it, if any do
 
 
 class Review(BaseModel):
@@ -64,5 +107,7 @@ class Review(BaseModel):
     profiles: list[Profile] = []
     figures: list[PaperFigure] = []
     themes: list[Theme] = []  # every paper with a claim that is not off-topic is in exactly one
+    synthesis: Synthesis | None = None  # None: the review is a briefing
+    takeaway: Takeaway | None = None
     account: Account = Account()
     warnings: list[str] = []
