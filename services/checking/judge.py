@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from types import GenericAlias
-from typing import Protocol
+from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, Field, create_model
@@ -113,5 +113,5 @@ class ModelJudge:
 def _judgements_of(count: int) -> type[Judgements]:
     """Bounds in the schema are enforced as the model writes; a small one heeds no others."""
     one = create_model("Judgement", __base__=Judgement, id=(int, Field(ge=1, le=count)))
-    verdicts = GenericAlias(list, one), Field(min_length=count, max_length=count)
+    verdicts: Any = GenericAlias(list, one), Field(min_length=count, max_length=count)
     return create_model("Judgements", __base__=Judgements, verdicts=verdicts)

@@ -36,10 +36,10 @@ def relate(papers: Sequence[Paper], documents: Mapping[str, Document], topic: st
         for other, name in set(_names_at_marks(sentences[paper.id], marks[paper.id])):
             cited_as[other][name] += 1
     names = {
-        paper.id: name
+        paper.id: chosen
         for paper in papers
         if (
-            name := method_name(
+            chosen := method_name(
                 own_votes(sentences[paper.id], paper.title), cited_as[paper.id], documents[paper.id].text
             )
         )

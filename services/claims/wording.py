@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import zip_longest
 from types import GenericAlias
+from typing import Any
 
 from pydantic import BaseModel, Field, create_model
 
@@ -91,7 +92,7 @@ async def word_claims(evidence: PaperEvidence, model: LanguageModel, own_judge: 
 def _claims_from(excerpts: int) -> type[WordedClaims]:
     """Bounds in the schema are enforced as the model writes; a small one heeds no others."""
     one = create_model("WordedClaim", __base__=WordedClaim, id=(int, Field(ge=1, le=excerpts)))
-    claims = GenericAlias(list, one), Field(min_length=1, max_length=sum(MOST_CLAIMS.values()))
+    claims: Any = GenericAlias(list, one), Field(min_length=1, max_length=sum(MOST_CLAIMS.values()))
     return create_model("WordedClaims", __base__=WordedClaims, claims=claims)
 
 

@@ -20,7 +20,7 @@ _FEWEST_TO_RECAP = 3
 _SHORT_QUOTE = 230  # characters
 _PROPOSAL = re.compile(r"\b(?:propose|introduce|present|develop|describe)s?\b")
 _FEWEST_YEARS, _MOST_YEARS = 3, 8
-_OPEN_TITLES: dict[tuple[ClaimKind, ...], str] = {
+_OPEN_TITLES: dict[tuple[str, ...], str] = {
     ("limit",): "Limits that the authors name",
     ("future_work",): "Future work that the authors name",
     ("limit", "future_work"): "Limits and future work that the authors name",

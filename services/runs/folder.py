@@ -38,7 +38,7 @@ class RunFolder:
         self.trace = path / "trace.jsonl"
         self.screening = path / "screening.csv"
         self.index = path / "index"
-        self._work = path / "work"
+        self.work = path / "work"
 
     @cached_property
     def manifest(self) -> Stored[Manifest]:
@@ -66,46 +66,46 @@ class RunFolder:
 
     @cached_property
     def understanding(self) -> Stored[Understanding]:
-        return Stored(self._work / "question.json", TypeAdapter(Understanding))
+        return Stored(self.work / "question.json", TypeAdapter(Understanding))
 
     @cached_property
     def ledger(self) -> Stored[Ledger]:
-        return Stored(self._work / "candidates.json", TypeAdapter(Ledger), Ledger())
+        return Stored(self.work / "candidates.json", TypeAdapter(Ledger), Ledger())
 
     @cached_property
     def relations(self) -> Stored[Relations]:
-        return Stored(self._work / "relations.json", TypeAdapter(Relations), Relations())
+        return Stored(self.work / "relations.json", TypeAdapter(Relations), Relations())
 
     @cached_property
     def review(self) -> Stored[Review]:
-        return Stored(self._work / "review.json", TypeAdapter(Review))
+        return Stored(self.work / "review.json", TypeAdapter(Review))
 
     @cached_property
     def proposed_outline(self) -> Stored[Outline]:
-        return Stored(self._work / "proposed_outline.json", TypeAdapter(Outline))
+        return Stored(self.work / "proposed_outline.json", TypeAdapter(Outline))
 
     @cached_property
     def faults(self) -> Stored[list[Fault]]:
-        return Stored(self._work / "deck_faults.json", TypeAdapter(list[Fault]), [])
+        return Stored(self.work / "deck_faults.json", TypeAdapter(list[Fault]), [])
 
     def document(self, paper: str) -> Stored[Document]:
-        return Stored(self._work / "documents" / f"{paper}.json", _DOCUMENT)
+        return Stored(self.work / "documents" / f"{paper}.json", _DOCUMENT)
 
     def reading(self, paper: str) -> Stored[Reading]:
-        return Stored(self._work / "readings" / f"{paper}.json", _READING, Reading())
+        return Stored(self.work / "readings" / f"{paper}.json", _READING, Reading())
 
     def draft(self, paper: str) -> Stored[PaperClaims]:
-        return Stored(self._work / "drafts" / f"{paper}.json", _DRAFT)
+        return Stored(self.work / "drafts" / f"{paper}.json", _DRAFT)
 
     def checked(self, paper: str) -> Stored[CheckedClaims]:
-        return Stored(self._work / "checked" / f"{paper}.json", _CHECKED)
+        return Stored(self.work / "checked" / f"{paper}.json", _CHECKED)
 
     def drafted_extras(self, paper: str) -> Stored[Extras]:
-        return Stored(self._work / "drafted_extras" / f"{paper}.json", _EXTRAS, Extras())
+        return Stored(self.work / "drafted_extras" / f"{paper}.json", _EXTRAS, Extras())
 
     def extras(self, paper: str) -> Stored[Extras]:
         """The runners-up, remarks and profile that passed their check."""
-        return Stored(self._work / "extras" / f"{paper}.json", _EXTRAS, Extras())
+        return Stored(self.work / "extras" / f"{paper}.json", _EXTRAS, Extras())
 
     def figures(self, paper: str) -> Path:
         return self.path / "figures" / paper
