@@ -7,10 +7,17 @@ from pydantic import BaseModel, Field
 SlideKind = Literal[
     "title",
     "section",
+    "problem",
+    "answer",
     "overview",
     "method",
     "timeline",
     "finding",
+    "comparison",
+    "remarks",
+    "agreements",
+    "conflict",
+    "gaps",
     "recap",
     "limits",
     "future_work",
@@ -96,6 +103,7 @@ class Slide(BaseModel):
 
     kind: SlideKind
     title: str
+    key: str = ""  # the same slide has the same key whenever the deck is planned
     claims: list[str] = []  # ids
     papers: list[str] = []  # ids of the papers that it cites
     kicker: str = ""  # the line above the title

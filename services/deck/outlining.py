@@ -1,6 +1,7 @@
 """The deck's story: which slides it has, and in what order."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import islice
@@ -20,15 +21,34 @@ from .titles import with_unique_titles
 Part = Literal["overview", "method", "closing", "open", "recap", "timeline", "open_apart"]
 
 
-def plan_outline(review: Review, slides: int = 15, slides_per_paper: int | None = None) -> Outline:
+def plan_outline(
+    review: Review, slides: int = 15, slides_per_paper: int | None = None, focus: Sequence[str] = ()
+) -> Outline:
     """A deck of about `slides` slides in all or, whatever its length, one with `slides_per_paper` for each paper."""
     if slides < 1 or (slides_per_paper is not None and slides_per_paper < 1):
         raise BadInput("The number of slides must be 1 or more.")
     material = Material(review)
     if not material.themes:
         raise NoEvidence("No paper on the topic has a checked claim to show. Add papers, or widen the question.")
-    planned = _journal_club(material, slides_per_paper) if slides_per_paper else _briefing(material, slides)
-    return Outline(slides=with_unique_titles(planned))
+    planned = _journal_club(material, slides_per_paper) if slides_per_paper else _briefing(material, slides, focus)
+    return Outline(slides=with_unique_titles(_keyed(planned)))
+
+
+def with_references(outline: Outline, review: Review) -> Outline:
+    """The outline, ending on the references of exactly those papers that its other slides cite."""
+    slides = [slide for slide in outline.slides if slide.kind != "references"]
+    appendix = framing.references(Material(review), {paper for slide in slides for paper in slide.papers})
+    return outline.model_copy(update={"slides": with_unique_titles([*slides, *_keyed(appendix)])})
+
+
+def _keyed(slides: Sequence[Slide]) -> list[Slide]:
+    seen: Counter[str] = Counter()
+    keyed = []
+    for slide in slides:
+        stem = f"finding:{slide.papers[0]}" if slide.kind == "finding" else slide.kind
+        seen[stem] += 1
+        keyed.append(slide.model_copy(update={"key": f"{stem}:{seen[stem]}"}))
+    return keyed
 
 
 def drop_slides(outline: Outline, numbers: Collection[int]) -> Outline:
@@ -47,9 +67,9 @@ def _journal_club(material: Material, count: int) -> list[Slide]:
     return _assemble(material, findings, ["overview", "method", "closing"])
 
 
-def _briefing(material: Material, length: int) -> list[Slide]:
+def _briefing(material: Material, length: int, focus: Sequence[str]) -> list[Slide]:
     """Take from a list of wishes, the most needed first, until the deck is as long as was asked."""
-    papers = material.by_priority()
+    papers = sorted(material.by_priority(), key=lambda paper: paper not in focus)
     findings = list(islice(in_turn(PaperSlides(material, paper).briefing() for paper in papers[:length]), length))
     first, later = findings[: len(papers)], findings[len(papers) :]
     # One paper's lone caveat does not take the place of another paper's finding.
