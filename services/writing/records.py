@@ -1,0 +1,74 @@
+"""A paper's record as citation styles and reference managers want it."""
+
+import re
+from typing import Any, Literal
+from urllib.parse import quote
+
+from ..sources.models import Paper
+from ..text import one_line
+from .names import Name, name_of
+
+Kind = Literal["article", "conference", "preprint", "other"]
+CslItem = dict[str, Any]  # CSL-JSON, for citeproc alone
+
+_SERVER = re.compile(r"\w*rxiv\b|\bssrn\b|research square|\bpreprints?\b", re.IGNORECASE)
+_MEETING = re.compile(r"\b(?:conference|symposium|workshop|congress|annual meeting)\b", re.IGNORECASE)
+_ARXIV_DOI = "10.48550/"
+_CSL_TYPES: dict[Kind, str] = {
+    "article": "article-journal",
+    "conference": "paper-conference",
+    "preprint": "article",
+    "other": "article-journal",
+}
+
+
+def kind_of(paper: Paper) -> Kind:
+    """Records do not say, so it is told from the venue and the identifiers."""
+    if paper.venue:
+        return (
+            "preprint" if _SERVER.search(paper.venue) else "conference" if _MEETING.search(paper.venue) else "article"
+        )
+    if paper.doi:
+        return "preprint" if paper.doi.startswith(_ARXIV_DOI) else "article"
+    return "preprint" if paper.arxiv_id else "other"
+
+
+def venue_of(paper: Paper) -> str:
+    """The journal, the proceedings or the preprint server; empty if unknown."""
+    venue = one_line(paper.venue or "")
+    if kind_of(paper) == "preprint":
+        return re.sub(r" \(.*\)$", "", venue) or "arXiv"  # "arXiv (Cornell University)"
+    return venue
+
+
+def link_of(paper: Paper) -> str | None:
+    if paper.doi:
+        return f"https://doi.org/{quote(one_line(paper.doi), safe='/:;()')}"
+    return f"https://arxiv.org/abs/{paper.arxiv_id}" if paper.arxiv_id else paper.url
+
+
+def authors_of(paper: Paper) -> list[Name]:
+    return [name for name in map(name_of, paper.authors) if name.family]
+
+
+def csl_item(paper: Paper, year_letter: str = "") -> CslItem:
+    kind = kind_of(paper)
+    title = one_line(paper.title)
+    item: CslItem = {
+        "id": "paper",
+        "type": _CSL_TYPES[kind],
+        "title": title.removesuffix("."),
+        "author": [_csl_name(name) for name in authors_of(paper)],
+        "issued": paper.year and {"date-parts": [[paper.year]]},
+        "year-suffix": year_letter,
+        "publisher" if kind == "preprint" else "container-title": venue_of(paper),
+        "number": kind == "preprint" and paper.arxiv_id and f"arXiv:{paper.arxiv_id}",
+        "DOI": one_line(paper.doi or ""),
+        "URL": one_line(link_of(paper) or ""),
+    }
+    return {field: value for field, value in item.items() if value}
+
+
+def _csl_name(name: Name) -> dict[str, str]:
+    parts = {"family": name.family, "given": name.given, "non-dropping-particle": name.particle, "suffix": name.suffix}
+    return {part: text for part, text in parts.items() if text}
