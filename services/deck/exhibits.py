@@ -1,40 +1,63 @@
-"""Which of a paper's figures and tables may go beside a claim, and under what caption."""
+"""A paper's figure or table as a slide shows it: whole, legible and under its own caption."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
 
 from ..claims.models import Claim
-from ..text import one_line, squeezed, stems
+from ..text import one_line
 from ..writing.models import PaperFigure
-from .composing import suits
+from .composing import compose, suits
 from .material import Material
-from .models import Picture, Point, Table
+from .models import Picture, Point, Slide, Table
+from .ties import Tie, caption_of, ties_of
 from .titles import sentences
 
+SMALLEST_PRINT = 7.0  # points, of the text inside a figure on the slide
+
+_USUAL_PRINT = 6.5  # taken for a picture that has no text layer
+_PIXELS_PER_POINT = 3
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CELLS, _LONGEST_CELL = 12, 8, 56, 90
 _LEAST_FILLED = 0.8
-_LEAST_TELLING = 0.45
-_CAPTION_WORDS = 14  # a caption that is shorter than this takes its next sentence too
-_LABEL = re.compile(r"^(?:fig(?:ure)?|tab(?:le)?|scheme)\.? ?[A-Z]?\.?[\dIVX]+(?:\.\d+)?[.:|—–\- ]*", re.IGNORECASE)
-_RESULTS = re.compile(
-    r"\b(?:results?|performance|accuracy|scores?|effects?|curves?"
-    r"|efficiency|reduc\w+|increas\w+|savings?|outcomes?|rates?|risk|survival|change|differences?)\b",
-    re.IGNORECASE,
-)
-_COMPARISON = re.compile(r"\b(?:compar\w+|versus|vs|improve\w*|outperform\w*)\b", re.IGNORECASE)
-_DESIGN = re.compile(
-    r"\b(?:overview|architecture|schemat\w+|framework|diagram|pipeline|illustrat\w+|workflow|concept\w*|proposed)\b",
-    re.IGNORECASE,
-)
-_INCIDENTAL = re.compile(
-    r"\b(?:screen ?shots?|hyper-?parameters?|settings|notations?|nomenclature|abbreviations|photo\w*|statistics"
-    r"|examples? (?:of|from)|parameters|characteristics|learning rates?|list of|continued|set-?up|frames|snapshots?"
-    r"|all \d\d+)\b",
-    re.IGNORECASE,
-)
+_CAPTION_WORDS = 7  # a caption that is shorter than this takes its next sentence too
 _PANEL = re.compile(r"\(?(?:[a-h]\)|(?:left|right|middle|cent(?:er|re)|top|bottom)[:)])", re.IGNORECASE)
-_SUPPLEMENTARY = re.compile(r" [A-Z]\.?\d")  # "Figure S5", "Table A.1"
+
+
+def exhibit_for(material: Material, claim: Claim) -> Picture | Table | None:
+    """Evidence that the paper itself ties to the claim, and that is legible beside it."""
+    for tie in ties_of(material, claim):
+        if tie.tight and (exhibit := exhibit_of(material, tie)):
+            slide = Slide(kind="finding", title="", points=[Point(text=one_line(claim.text))], visual=exhibit)
+            if print_size(slide, tie.figure) >= SMALLEST_PRINT:
+                return exhibit
+    return None
+
+
+def print_size(slide: Slide, figure: PaperFigure) -> float:
+    """How large the text inside the slide's figure comes out, in points; 0 if the slide cannot hold it."""
+    if not (figure.image and figure.width and figure.height):
+        return SMALLEST_PRINT * 2 * compose(slide).body_fits
+    pixels = (round(figure.width * _PIXELS_PER_POINT) or 1, round(figure.height * _PIXELS_PER_POINT) or 1)
+    page = compose(slide, pixels=pixels)
+    if not page.body_fits or page.visual is None:
+        return 0
+    return (figure.text_size or _USUAL_PRINT) * page.visual.box.width / figure.width
+
+
+def exhibit_of(material: Material, tie: Tie) -> Picture | Table | None:
+    figure, paper = tie.figure, material.citations.label(tie.figure.paper)
+    caption = _caption(figure, paper)
+    if caption is None and tie.link == "mention":  # the quote says what it shows
+        caption = _caption(figure.model_copy(update={"caption": ""}), paper)
+    if caption is None:
+        return None
+    description = f"From {paper}. {one_line(figure.caption) or figure.label}"
+    if figure.image:
+        return Picture(image=figure.image, caption=caption, description=description)
+    if not _is_tidy(figure.rows):
+        return None
+    # Significance stars, which read as Markdown where they stand together.
+    header, *rows = [[cell.replace("**", "* *") for cell in row] for row in figure.rows]
+    cells = [[Point(text=cell) for cell in row] for row in rows]
+    return Table(header=header, rows=cells, caption=caption, description=description, borrowed=True)
 
 
 def _is_tidy(rows: list[list[str]]) -> bool:
@@ -55,7 +78,7 @@ def _caption(figure: PaperFigure, paper: str) -> str | None:
     """The credit, and as many of the caption's opening sentences as it needs; None if even one is too long."""
     credit = f"{one_line(figure.label)} of {paper}" + (f", p. {figure.page}" if figure.page else "")
     caption, shown = None, ""
-    for sentence in sentences(_LABEL.sub("", one_line(figure.caption))):
+    for sentence in sentences(caption_of(figure)):
         if len(shown.split()) >= _CAPTION_WORDS and not _PANEL.match(sentence):
             break
         shown = f"{shown} {sentence}".strip()
@@ -66,61 +89,5 @@ def _caption(figure: PaperFigure, paper: str) -> str | None:
     return caption
 
 
-def _exhibit(figure: PaperFigure, paper: str, pointed_to: bool) -> Picture | Table | None:
-    caption = _caption(figure, paper)
-    if caption is None and pointed_to:
-        caption = _caption(figure.model_copy(update={"caption": ""}), paper)
-    if caption is None:
-        return None
-    description = f"From {paper}. {one_line(figure.caption) or figure.label}"
-    if figure.image:
-        return Picture(image=figure.image, caption=caption, description=description)
-    if not _is_tidy(figure.rows):
-        return None
-    # Significance stars, which read as Markdown where they stand together.
-    header, *rows = [[cell.replace("**", "* *") for cell in row] for row in figure.rows]
-    cells = [[Point(text=cell) for cell in row] for row in rows]
-    return Table(header=header, rows=cells, caption=caption, description=description, borrowed=True)
-
-
-def _terms(text: str) -> set[str]:
-    return {term for term in stems(text) if term[0].isalpha()}
-
-
-def _most_telling(figures: Sequence[PaperFigure], claims: Sequence[Claim]) -> list[PaperFigure]:
-    """Those whose captions suggest that they are worth showing beside these claims, the best first."""
-    said, kinds = _terms(" ".join(claim.text for claim in claims)), {claim.kind for claim in claims}
-    spread = Counter(term for figure in figures for term in _terms(figure.caption))
-    earlier: Counter[bool] = Counter()
-    scores = []
-    for figure in figures:
-        caption = _LABEL.sub("", one_line(figure.caption))
-        opening, shown = sentences(caption)[0], _terms(caption)
-        # A word that every caption has says little about any one of them.
-        score = 1.4 * sum(spread[term] ** -0.4 for term in sorted(said & shown)) / (len(shown) + 4) ** 0.5
-        result = 0.8 if _COMPARISON.search(opening) else 0.6 if _RESULTS.search(opening) else 0
-        if result and "finding" in kinds:
-            score += result
-        elif _DESIGN.search(opening) and not result:
-            score += 0.3 if kinds - {"finding"} else -0.5
-        elif figure.image and "finding" not in kinds:
-            score -= 1  # a plot is kept for the slide on the results
-        if kinds - {"finding"} and figure.image and not earlier[True]:
-            score += 0.25  # a paper's first figure tends to show its idea
-        score -= 1.5 * bool(_INCIDENTAL.search(opening)) + 0.5 * bool(_SUPPLEMENTARY.search(figure.label))
-        score -= 0.06 * earlier[bool(figure.image)] + 0.2 * (not figure.image)
-        earlier[bool(figure.image)] += 1
-        scores.append(score)
-    ranked = sorted(zip(scores, figures, strict=True), key=lambda pair: -pair[0])
-    return [figure for score, figure in ranked if score >= _LEAST_TELLING]
-
-
-def exhibits_for(material: Material, claims: Sequence[Claim], unlinked: bool = True) -> list[Picture | Table]:
-    """Those that the claims point to, then, if `unlinked`, the paper's others, the most telling first."""
-    paper = claims[0].paper
-    figures, label = material.figures[paper], material.citations.label(paper)
-    pointers = [squeezed(claim.figure) for claim in claims if claim.figure]
-    linked = [figure for pointer in pointers for figure in figures if squeezed(figure.label) == pointer]
-    others = [figure for figure in _most_telling(figures, claims) if figure not in linked] if unlinked else []
-    exhibits = [_exhibit(figure, label, figure in linked) for figure in (*linked, *others)]
-    return [exhibit for exhibit in exhibits if exhibit]
+def exhibits_for(material: Material, claims: list[Claim], unlinked: bool = True) -> list[Picture | Table]:
+    return [found for claim in claims if (found := exhibit_for(material, claim))]

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import TypeVar
 
 from ..claims.models import Claim, ClaimKind
+from ..claims.showing import as_quoted
 from ..text import one_line
 from ..writing.citations import Citations
 from ..writing.models import PaperFigure, Review, Theme
@@ -39,6 +40,11 @@ class Material:
         self.figures: dict[str, list[PaperFigure]] = defaultdict(list)
         for figure in review.figures:
             self.figures[figure.paper].append(figure)
+        self._pointers: dict[str, list[Claim]] = defaultdict(list)
+        for claim in (*review.claims, *review.alternatives):
+            if claim.figure and claim.paper in self.papers:
+                self._pointers[claim.paper].append(claim)
+        self.method_names = {profile.paper: profile.method_name for profile in review.profiles if profile.method_name}
         self.themes = self._themes()
         self.theme_of = {paper: theme.name for theme in self.themes for paper in theme.papers}
 
@@ -52,13 +58,17 @@ class Material:
                 del waiting[paper]
             if members:
                 members.sort(key=lambda paper: self.papers[paper].year or 9999)
-                themes.append(Theme(name=one_line(theme.name), papers=members))
+                themes.append(theme.model_copy(update={"name": one_line(theme.name), "papers": members}))
         return themes
 
     def claims(self, paper: str, *kinds: ClaimKind) -> list[Claim]:
         """Kind by kind, the best first, with those that speak to the question ahead of the rest."""
         own = self._claims.get(paper, [])
         return [c for kind in kinds for c in sorted(own, key=lambda claim: not claim.on_question) if c.kind == kind]
+
+    def pointers(self, paper: str) -> list[Claim]:
+        """Its checked sentences, runners-up too, that point to a figure or table."""
+        return self._pointers.get(paper, [])
 
     def on_question(self, paper: str) -> bool:
         return any(claim.on_question for claim in self._claims.get(paper, []))
@@ -74,7 +84,7 @@ class Material:
 
     def point(self, claim: Claim, lead: str = "") -> Point:
         return Point(
-            text=one_line(claim.text),
+            text=one_line(claim.text if claim.written_by == "model" else as_quoted(claim)),
             lead=lead,
             source=self.citations.cite(claim),
             quoted=claim.written_by != "model",
