@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..services.errors import LitdeckError
+from ..services.errors import BadInput, LitdeckError
 
 app = typer.Typer(
     help="A research question in; a literature review and a slide deck out, each claim checked against its page.",
@@ -21,6 +21,14 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Pass every gate without 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 Xmpp = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Use this XMPP server, not the embedded one.")]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="A LiteLLM model name, such as ollama/llama3.2.")]
+Slides = Annotated[int | None, typer.Option(metavar="N", help="The deck's length.", show_default="15")]
+SlidesPerPaper = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=20, help="Make a journal-club deck, paper by paper.")
+]
+Template = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own .pptx or .potx for the deck.")]
+Style = Annotated[
+    str | None, typer.Option(metavar="STYLE", help="A CSL style's name, or a .csl file.", show_default="apa")
+]
 
 
 @app.command()
@@ -35,10 +43,13 @@ def review(
     max_papers: Annotated[
         int | None, typer.Option(metavar="N", help="How many found papers to read, beside your own.", show_default="10")
     ] = None,
-    slides: Annotated[int | None, typer.Option(metavar="N", help="The deck's length.", show_default="15")] = None,
-    slides_per_paper: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=20, help="Make a journal-club deck, paper by paper.")
+    slides: Slides = None,
+    minutes: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=240, help="The talk's length: three slides to four minutes.")
     ] = None,
+    slides_per_paper: SlidesPerPaper = None,
+    template: Template = None,
+    citation_style: Style = None,
     model: Model = None,
     yes: Yes = False,
     out: Out = None,
@@ -50,15 +61,34 @@ def review(
     from ..services.stages.starting import Request
     from .reviews import begin
 
-    settings = load_settings(max_papers=max_papers, slides=slides, model=model, out=out, xmpp=xmpp)
+    if slides and minutes:
+        raise BadInput("--slides and --minutes both set the deck's length. Leave out one of the two.")
+    settings = load_settings(
+        max_papers=max_papers, slides=slides, citation_style=citation_style, model=model, out=out, xmpp=xmpp
+    )
     request = Request(
-        question=question, papers=papers or [], sources=source or [], offline=offline, slides_per_paper=slides_per_paper
+        question=question,
+        papers=papers or [],
+        sources=source or [],
+        offline=offline,
+        slides_per_paper=slides_per_paper,
+        minutes=minutes,
+        template=template,
     )
     begin(request, settings, yes=yes, as_json=json)
 
 
 @app.command()
-def demo(model: Model = None, out: Out = None, xmpp: Xmpp = None, json: Json = False) -> None:
+def demo(
+    slides: Slides = None,
+    slides_per_paper: SlidesPerPaper = None,
+    template: Template = None,
+    citation_style: Style = None,
+    model: Model = None,
+    out: Out = None,
+    xmpp: Xmpp = None,
+    json: Json = False,
+) -> None:
     """Review seven invented sample papers. Needs no source and no key, and asks nothing."""
     from ..services.demo.catalogue import DEMO_QUESTION, sample_papers
     from ..services.settings import load_settings
@@ -66,8 +96,16 @@ def demo(model: Model = None, out: Out = None, xmpp: Xmpp = None, json: Json = F
     from .reviews import begin
 
     # A model set for other work is not used unasked: the demo is meant to cost nothing.
-    settings = load_settings(out=out, xmpp=xmpp).model_copy(update={"model": model})
-    begin(Request(question=DEMO_QUESTION, papers=sample_papers(), offline=True), settings, yes=True, as_json=json)
+    settings = load_settings(slides=slides, citation_style=citation_style, out=out, xmpp=xmpp)
+    settings = settings.model_copy(update={"model": model, "vision_model": None})
+    request = Request(
+        question=DEMO_QUESTION,
+        papers=sample_papers(),
+        offline=True,
+        slides_per_paper=slides_per_paper,
+        template=template,
+    )
+    begin(request, settings, yes=True, as_json=json)
 
 
 @app.command()

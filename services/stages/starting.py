@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from ...config import Settings
+from ..deck.templates import check_template
 from ..errors import BadInput, LitdeckError
 from ..questions.understanding import checked_question
 from ..runs.folder import RunFolder
@@ -13,10 +14,13 @@ from ..runs.library import create_run
 from ..runs.models import RunOptions
 from ..sources.own_papers import copy_papers, find_papers
 from ..text import counted
+from ..writing.styles import DEFAULT_STYLE, check_style, is_style_file
 
 SOURCES = ("openalex",)
 
 _NAMES_SHOWN = 5
+_SLIDES_A_MINUTE = 0.75
+_FEWEST_SLIDES = 5
 
 
 class Request(BaseModel):
@@ -25,6 +29,8 @@ class Request(BaseModel):
     sources: list[str] = []  # none named means all
     offline: bool = False
     slides_per_paper: int | None = None
+    minutes: int | None = None  # of the talk; it takes the place of the setting for slides
+    template: Path | None = None
 
 
 def _sources_of(request: Request) -> list[str]:
@@ -38,25 +44,45 @@ def _sources_of(request: Request) -> list[str]:
     return [] if request.offline else named or list(SOURCES)
 
 
+def _slides_of(request: Request, settings: Settings) -> int:
+    return max(_FEWEST_SLIDES, round(request.minutes * _SLIDES_A_MINUTE)) if request.minutes else settings.slides
+
+
+def _copied(file: Path, folder: RunFolder, name: str) -> str:
+    """The copy's path within the run, which then does not depend on where the file was."""
+    (folder.path / "inputs").mkdir(exist_ok=True)
+    shutil.copyfile(file.expanduser(), folder.path / "inputs" / name)
+    return f"inputs/{name}"
+
+
 def start_run(request: Request, settings: Settings) -> RunFolder:
     question = checked_question(request.question)
     options = RunOptions(
         sources=_sources_of(request),
         max_papers=settings.max_papers,
-        slides=settings.slides,
+        slides=_slides_of(request, settings),
         slides_per_paper=request.slides_per_paper,
+        citation_style=settings.citation_style,
         model=settings.model,
         embedding_model=settings.embedding_model,
     )
     given = find_papers(request.papers)
+    if request.template:
+        check_template(request.template.expanduser())
+    if settings.citation_style != DEFAULT_STYLE:
+        check_style(settings.citation_style)
     folder = create_run(settings.out, question, options)
     manifest = folder.manifest.load()
     try:
         manifest.inputs = copy_papers(given.papers, folder.path, settings.max_file_mb)
+        if request.template:
+            manifest.settings.template = _copied(request.template, folder, "template.pptx")
+        if is_style_file(settings.citation_style):
+            manifest.settings.citation_style = _copied(Path(settings.citation_style), folder, "style.csl")
     except BaseException as error:
         discard_run(folder)  # with only some of its inputs, it would resume into a wrong review
         if isinstance(error, OSError):
-            raise LitdeckError(f"Could not copy your papers into {settings.out}: {error.strerror}.") from error
+            raise LitdeckError(f"Could not copy your files into {settings.out}: {error.strerror}.") from error
         raise
     if given.ignored:
         names = ", ".join(given.ignored[:_NAMES_SHOWN]) + (" and others" if given.ignored[_NAMES_SHOWN:] else "")
