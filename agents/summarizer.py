@@ -1,7 +1,8 @@
-"""Summarizer: draws each paper's claims, and writes the review from those that pass their check."""
+"""Summarizer: draws each paper's claims, and writes the review and its synthesis from those that pass."""
 
 from ..services.stages.claiming import Claiming
 from ..services.stages.reviewing import write_review
+from ..services.stages.synthesizing import Synthesizing
 from .base import PlanAgent, action, job
 from .team import Team
 from .terms import Atom, Fact
@@ -13,6 +14,7 @@ class Summarizer(PlanAgent):
     def __init__(self, team: Team) -> None:
         super().__init__(team)
         self._work = Claiming(team.run)
+        self._synthesis = Synthesizing(team.run)
 
     @job
     async def relate(self) -> Fact:
@@ -52,3 +54,30 @@ class Summarizer(PlanAgent):
     @job
     async def write_review(self) -> Fact:
         return Fact("written", await write_review(self.run))
+
+    @job
+    async def count_papers(self) -> Fact:
+        return Fact("to_synthesize", self._synthesis.papers())
+
+    @job
+    async def draft_synthesis(self) -> Fact:
+        failure = await self._synthesis.draft()
+        return Fact("keep_briefing", failure) if failure else Fact("submit", 1)
+
+    @job
+    async def mend(self, round: int, most_fixes: int) -> Fact:
+        await self._synthesis.mend(most_fixes)
+        return Fact("submit", round + 1)
+
+    @job
+    async def weigh(self) -> Fact:
+        return Fact("weighed", *self._synthesis.weigh())
+
+    @job
+    async def adopt(self) -> Fact:
+        self._synthesis.adopt()
+        return Fact("hand_over")
+
+    @action
+    def note_briefing(self, why: str) -> None:
+        self._synthesis.keep_briefing(why)

@@ -1,7 +1,9 @@
-"""Verifier: screens papers, and checks every claim against its page."""
+"""Verifier: screens papers, checks every claim against its page, and criticises the synthesis."""
 
 from ..services.stages.claiming import check_paper
+from ..services.stages.editing import check_edits
 from ..services.stages.screening import apply_paper_decision, screen
+from ..services.stages.synthesizing import criticize_draft
 from .base import PlanAgent, job
 from .terms import Fact
 
@@ -22,3 +24,11 @@ class Verifier(PlanAgent):
     @job
     async def check(self, paper: str) -> Fact:
         return Fact("verdict", paper, *await check_paper(self.run, paper))
+
+    @job
+    async def criticize(self, round: int) -> Fact:
+        return Fact("criticized", round, await criticize_draft(self.run, round))
+
+    @job
+    async def check_edits(self) -> Fact:
+        return Fact("edits_judged", await check_edits(self.run))

@@ -1,7 +1,10 @@
-// Summarizer: the model or extraction, and when to fall back; the findings gate.
+// Summarizer: the model or extraction, and when to fall back; the findings gate; the rounds of a synthesis.
 // From the run folder: has_model, awaiting(Gate).
 
 gate(findings).
+fewest_papers(2).
+most_rounds(3).
+most_fixes(3).
 
 +!summarize <- .relate.
 
@@ -46,4 +49,35 @@ gate(findings).
 @all_dropped
 +!written(0) <- .tell(gateway, ended(all_dropped)).
 
-+!written(_) <- .tell(outliner, outline).
++!written(_) : has_model <- .count_papers.
+
++!written(_) <- !hand_over.
+
+@synthesize
++!to_synthesize(Papers) : fewest_papers(Fewest) & Papers >= Fewest <- .draft_synthesis.
+
+@too_few_to_synthesize
++!to_synthesize(_) <- !keep_briefing("too few papers address the question").
+
++!submit(Round) <- .tell(verifier, critique(Round)).
+
+@accept_synthesis
++!critiqued(_, 0) <- .weigh.
+
+// Nothing is mended after the last round, as nobody would check it.
+@mend_synthesis
++!critiqued(Round, _) : most_rounds(Most) & Round < Most & most_fixes(Fixes) <- .mend(Round, Fixes).
+
+@remove_what_fails
++!critiqued(_, _) <- .weigh.
+
+@adopt_synthesis
++!weighed(Themes, Kept, Removed) : Themes > 0 & Kept > Removed <- .adopt.
+
+@distrust_synthesis
++!weighed(_, _, _) <- !keep_briefing("too little of what the model wrote passed the check").
+
+@keep_briefing
++!keep_briefing(Why) <- .note_briefing(Why); !hand_over.
+
++!hand_over <- .tell(outliner, outline).

@@ -1,4 +1,4 @@
-// Verifier: refine the search or go on; the papers gate; check claims.
+// Verifier: refine the search or go on; the papers gate; check claims, the synthesis and edits.
 // From the run folder: awaiting(Gate).
 
 enough_relevant(5).
@@ -36,3 +36,11 @@ gate(papers).
 +!check(Paper) <- .check(Paper).
 
 +!verdict(Paper, Passed, Dropped) <- .tell(summarizer, checked(Paper, Passed, Dropped)).
+
++!critique(Round) <- .criticize(Round).
+
++!criticized(Round, Faults) <- .tell(summarizer, critiqued(Round, Faults)).
+
++!check_edits <- .check_edits.
+
++!edits_judged(Unsupported) <- .tell(outliner, edits_checked(Unsupported)).

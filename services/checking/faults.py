@@ -83,6 +83,14 @@ class Comparison:
         for reason in (*self._unbacked_numbers(), *self._names(), *self._hedging(), *self._conditions()):
             yield Check(verdict="not_enough_info", reason=reason)
 
+    def unbacked_terms(self) -> Iterator[str]:
+        """The numbers and names that the quote does not bear out, however freely the claim is worded."""
+        yield from (*self._clashing_numbers(), *self._unbacked_numbers(), *self._names())
+
+    def changes_of_sense(self) -> Iterator[str]:
+        """Likewise for negations, swaps and hedges. Whether a summary may leave out a condition is for a judge."""
+        yield from (*self._negation(), *self._exchanges(), *self._hedging())
+
     def _clashing_numbers(self) -> Iterator[str]:
         quoted, claimed = list(self._quote.quantities()), list(self._claim.quantities())
         values = {mine.value for mine in claimed}

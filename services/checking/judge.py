@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, Field, create_model
 
+from ..language.budget import room_for_material, size_of
 from ..language.models import LanguageModel, ModelFailed, Prompt
 from .controls import EXAM, FALSE_CONTROLS
 from .models import Context, Pair, Verdict
@@ -107,6 +108,13 @@ class ModelJudge:
         )
         reply = await self._model.ask(prompt, _judgements_of(len(items)), check)
         return [judgement.verdict for judgement in sorted(reply.verdicts, key=lambda judgement: judgement.id)]
+
+
+def room_for_pairs(context: int, pairs: int) -> int:
+    """The size that a batch of so many pairs may have, if its prompt is to fit the context."""
+    asked = pairs + 1  # with the control
+    room = room_for_material(context, _INSTRUCTIONS, _judgements_of(asked), _SPARE_TOKENS + _TOKENS_PER_VERDICT * asked)
+    return room - max(map(size_of, FALSE_CONTROLS)) - asked * len(f'"id":{asked},')
 
 
 @cache

@@ -32,7 +32,7 @@ def check_by_rules(text: str, quote: str, context: Context | None = None) -> Che
         return Check(verdict="supported", reason="it is the quote's own wording")
     # A name that is only assumed must stand exactly where "we" or "our" stood, so it is of no use to a rewording.
     names = [*stand_in_authors(known), *(context.methods if context else []), str(known.year)]
-    source = _drawn_on(text, quote)
+    source = drawn_on(text, quote)
     if max(len(text), len(source)) > LONGEST_REWORDING:
         return _unproven(f"it rewords more than {LONGEST_REWORDING:,} characters; check it sentence by sentence")
     if fault := next(Comparison(text, source, names, known).faults(), None):
@@ -50,7 +50,7 @@ def _stands_between_stops(text: str, quote: str) -> bool:
     return bool(found) and text[0].isupper() and opens and closes
 
 
-def _drawn_on(text: str, quote: str) -> str:
+def drawn_on(text: str, quote: str) -> str:
     """The sentences of the quote that the claim uses: a hedge or a "not" in another is no fault of the claim's."""
     wanted = set(stems(text))
     sentences = {sentence: set(stems(sentence)) for sentence in sentences_of(quote)}

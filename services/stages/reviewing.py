@@ -15,6 +15,7 @@ from ..writing.themes import group_papers
 from .run import WORK_SECONDS, Run
 
 FEW_PAPERS = 3
+FEW_SHARE = 0.4  # of the papers on the topic
 
 
 def unread_papers(folder: RunFolder) -> list[Skipped]:
@@ -71,6 +72,14 @@ def _warn_of_thin_evidence(run: Run, papers: list[Paper], claims: list[Claim]) -
     on_topic = sum(not paper.off_topic and paper.id in cited for paper in papers)
     if on_topic < FEW_PAPERS:
         run.warn(f"Only {counted(on_topic, 'paper')} with checked claims addressed the question: the evidence is thin.")
+        return
+    answering = {claim.paper for claim in claims if claim.on_question}
+    direct = sum(not paper.off_topic and paper.id in answering for paper in papers)
+    if direct < max(FEW_PAPERS, on_topic * FEW_SHARE):
+        run.warn(
+            f"A claim on the question itself was found in {f'only {direct}' if direct else 'none'} of the {on_topic} "
+            "papers on its topic: the evidence for an answer is thin."
+        )
 
 
 async def write_review(run: Run) -> int:
@@ -122,7 +131,11 @@ async def write_review(run: Run) -> int:
         account=_account(folder, dropped, len(removed), replaced),
         warnings=run.manifest.warnings,
     )
+    save_review(folder, review)
+    return len(claims)
+
+
+def save_review(folder: RunFolder, review: Review) -> None:
     write_atomically(folder.path / "analysis.json", analysis_of(review).model_dump_json(indent=2))
     write_atomically(folder.path / "final_report.json", final_report_of(review).model_dump_json(indent=2))
     folder.review.save(review)
-    return len(claims)

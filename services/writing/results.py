@@ -8,7 +8,7 @@ from ..claims.models import Claim, Detail
 from .blocks import plain
 from .briefing import NOT_FOUND, Briefing
 from .citations import SAMPLE_NOTICE
-from .models import Review, Theme
+from .models import Review, Statement, Synthesis, Theme
 
 
 class Sourced(BaseModel):
@@ -79,6 +79,38 @@ def analysis_of(review: Review) -> Analysis:
 
 def final_report_of(review: Review) -> FinalReport:
     briefing = Briefing(review)
+    extracted = _extracted_report(briefing)
+    return _synthesized_report(briefing, review.synthesis, extracted) if review.synthesis else extracted
+
+
+def _synthesized_report(briefing: Briefing, synthesis: Synthesis, extracted: FinalReport) -> FinalReport:
+    """Where the synthesis has nothing to say, the authors' own statements stand."""
+    claims = {claim.id: claim for claim in [*briefing.review.claims, *briefing.review.remarks]}
+
+    def cited(statement: Statement) -> str:
+        places = dict.fromkeys(briefing.citations.cite(claims[claim]) for claim in statement.claims if claim in claims)
+        return f"{statement.text} ({'; '.join(places)})"
+
+    def section(opening: str, statements: Sequence[Statement]) -> list[str]:
+        return [opening, *(f"- {cited(statement)}" for statement in statements)] if statements else []
+
+    themes = section("Answer:", [synthesis.answer] if synthesis.answer else [])
+    for theme in synthesis.themes:
+        themes += section(f"{theme.name}:", [theme.headline, *theme.points])
+    themes += section("Agreements:", synthesis.agreements)
+    gaps = [line for it in synthesis.conflicts for line in section("Conflict:", [it.headline, *it.sides])]
+    gaps += section("Limits of the evidence:", synthesis.limits)
+    future = section("What the authors leave open, which may have been studied since:", synthesis.gaps)
+    return FinalReport(
+        common_themes="\n".join(themes),
+        research_gaps="\n".join(gaps) or extracted.research_gaps,
+        suggested_future_work="\n".join(future) or extracted.suggested_future_work,
+        notice=extracted.notice,
+    )
+
+
+def _extracted_report(briefing: Briefing) -> FinalReport:
+    review = briefing.review
     themes = [line for theme in briefing.themes for line in _theme_lines(briefing, theme)]
     grouping = "The papers, grouped by the words that they use. Whether they agree was not assessed."
     return FinalReport(

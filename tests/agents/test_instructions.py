@@ -62,6 +62,7 @@ async def test_a_papers_orders_change_nothing_but_its_own_claims(bench, tmp_path
     assert {path.name for path in after.path.iterdir()} == {path.name for path in before.path.iterdir()}
 
     texts = [after.document(paper).load().text for paper in papers]
-    for request in server.requests:
+    # A synthesis sets papers side by side. Until then, no prompt holds two of them.
+    for request in [request for request in server.requests if request.schema in ("WordedClaims", "Judgements")]:
         openings = sentences_in(request.material)
         assert sum(any(opening in text for opening in openings) for text in texts) <= 1

@@ -110,7 +110,15 @@ def stall(seconds=600, content=""):
 
 class ModelServer:
     def __init__(
-        self, replies=("{}",), *, key=None, models=None, json_schema=True, script_ping=False, script_controls=False
+        self,
+        replies=("{}",),
+        *,
+        key=None,
+        models=None,
+        json_schema=True,
+        script_ping=False,
+        script_controls=False,
+        one_at_a_time=True,
     ):
         self.replies = replies if callable(replies) else list(replies)
         self.key = key
@@ -118,6 +126,7 @@ class ModelServer:
         self.json_schema = json_schema
         self.script_ping = script_ping
         self.script_controls = script_controls
+        self.one_at_a_time = one_at_a_time  # False: replies are worked out side by side, and may wait
         self.requests = []  # chat requests, without the opening call and the judge's exam
         self.exams = []
         self.pings = []
@@ -128,7 +137,7 @@ class ModelServer:
         self._closing = threading.Event()
 
     def __enter__(self):
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.owner = self
         self.url = f"http://127.0.0.1:{self._http.server_port}"
         threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()
@@ -145,9 +154,10 @@ class ModelServer:
             (self.pings if request.schema == "Ping" else self.exams if request.is_exam else self.requests).append(
                 request
             )
-            answer = self._choose(request)
+            answer = self._choose(request) if self.one_at_a_time else None
             self._at_once += 1
             self.most_at_once = max(self.most_at_once, self._at_once)
+        answer = answer if self.one_at_a_time else self._choose(request)
         answer = answer if isinstance(answer, Answer) else Answer(as_text(answer))
         if request.control_verdicts and answer.text:
             added = "".join(f"{json.dumps(verdict)}, " for verdict in request.control_verdicts)
@@ -172,6 +182,10 @@ class ModelServer:
         if callable(self.replies):
             return self.replies(request)
         return self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
 
 
 class _Handler(BaseHTTPRequestHandler):
