@@ -11,9 +11,12 @@ from ..questions.models import Understanding
 from ..reading.models import Document
 from ..sources.models import Paper
 from ..text import stems, words
+from . import cues
 from .candidates import Candidate, PaperEvidence
 from .models import Claim, ClaimKind, PaperClaims
 from .profiling import profile_of
+from .scoring import SURE
+from .standing import bare, is_brief
 
 MOST_CLAIMS: dict[ClaimKind, int] = {"aim": 1, "method": 2, "finding": 3, "limit": 2, "future_work": 2}
 MOST_ALTERNATIVES: dict[ClaimKind, int] = {"aim": 3, "method": 4, "finding": 5, "limit": 2, "future_work": 2}
@@ -56,6 +59,7 @@ def extract_claims(evidence: PaperEvidence, method_name: str | None = None) -> P
     for kind in _CHOOSING_ORDER:
         _choose(kind, MOST_CLAIMS[kind], evidence, chosen)
     _swap_in_figure(evidence, chosen)
+    _add_headline(evidence, chosen)
     claims: list[Claim] = []
     for kind in MOST_CLAIMS:
         for candidate in (candidate for candidate in chosen if candidate.kind == kind):
@@ -85,7 +89,9 @@ def readable(quote: str, acronyms: Mapping[str, str], method_name: str | None) -
     """The quote, tidied, with its first acronyms spelt out. The method's name is a name, and stays one."""
     text = tidy(quote)
     used = dict.fromkeys(form for word in re.findall(r"[\w-]+", text) for form in (word, word.removesuffix("s")))
-    known = [short for short in used if short in acronyms and short != method_name and short in text]
+    known = [
+        short for short in used if short in acronyms and short not in (method_name or "").split() and short in text
+    ]
     needed = [
         short
         for at, short in enumerate(known)
@@ -130,6 +136,27 @@ def _swap_in_figure(evidence: PaperEvidence, chosen: list[Candidate]) -> None:
             for other in same[1:]:
                 chosen.remove(other)
             return
+
+
+def _add_headline(evidence: PaperEvidence, chosen: list[Candidate]) -> None:
+    """If no finding is brief enough for a slide's title, one that is joins them, though it may restate another."""
+
+    def brief(candidate: Candidate) -> bool:
+        return is_brief(bare(evidence.quote(candidate.sentences)))
+
+    picks = [candidate for candidate in chosen if candidate.kind == "finding"]
+    if picks and not any(map(brief, picks)):
+        used = {number for candidate in chosen for number in candidate.sentences}
+        fresh = (found for found in evidence.ranked("finding") if used.isdisjoint(found.sentences))
+        chosen += [found for found in fresh if brief(found) and _tells_outcome(found, evidence)][:1]
+
+
+def _tells_outcome(candidate: Candidate, evidence: PaperEvidence) -> bool:
+    """Short sentences tend to be trivial, so more is asked of their wording, or of their place."""
+    text = evidence.quote(candidate.sentences)
+    outcome, compares = cues.OUTCOME.search(text), cues.COMPARES.search(text)
+    names_subject = len(set(stems(text)) & set(stems(evidence.title))) >= 2 or re.match(r"[A-Z]{2}", text)
+    return bool(names_subject and outcome and (candidate.score >= SURE or (compares and candidate.score >= SURE - 1)))
 
 
 def _repeats(candidate: Candidate, others: Sequence[Candidate], evidence: PaperEvidence) -> bool:

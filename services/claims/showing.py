@@ -23,3 +23,9 @@ def as_quoted(claim: Claim) -> str:
                 break
     quoted = iter(words(claim.quote))
     return text if all(word in quoted for word in words(re.sub(r"\[[^][]*\]", "", text))) else tidy(claim.quote)
+
+
+def spelt_out(claim: Claim) -> dict[str, str]:
+    """The acronyms that were spelt out in the claim's text, with their long forms."""
+    found = re.findall(r"([\w-]+) \[([^][]+)\]", as_quoted(claim))
+    return {short: long for short, long in found if f"[{long}]" not in claim.quote}

@@ -3,13 +3,13 @@
 import re
 
 from ..claims.models import Claim
+from ..claims.standing import sentences
 from ..text import one_line
 from ..writing.models import PaperFigure
 from .composing import compose, suits
 from .material import Material
 from .models import Picture, Point, Slide, Table
 from .ties import Tie, caption_of, ties_of
-from .titles import sentences
 
 SMALLEST_PRINT = 7.0  # points, of the text inside a figure on the slide
 
@@ -87,7 +87,3 @@ def _caption(figure: PaperFigure, paper: str) -> str | None:
             break
         caption = longer
     return caption
-
-
-def exhibits_for(material: Material, claims: list[Claim], unlinked: bool = True) -> list[Picture | Table]:
-    return [found for claim in claims if (found := exhibit_for(material, claim))]

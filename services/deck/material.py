@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ..claims.models import Claim, ClaimKind
 from ..claims.showing import as_quoted
-from ..text import one_line
+from ..text import one_line, stems
 from ..writing.citations import Citations
 from ..writing.models import PaperFigure, Review, Theme
 from .models import Point
@@ -45,6 +45,7 @@ class Material:
             if claim.figure and claim.paper in self.papers:
                 self._pointers[claim.paper].append(claim)
         self.method_names = {profile.paper: profile.method_name for profile in review.profiles if profile.method_name}
+        self.titles: dict[str, str | None] = {}  # by claim, as far as they have been worked out
         self.themes = self._themes()
         self.theme_of = {paper: theme.name for theme in self.themes for paper in theme.papers}
 
@@ -65,6 +66,15 @@ class Material:
         """Kind by kind, the best first, with those that speak to the question ahead of the rest."""
         own = self._claims.get(paper, [])
         return [c for kind in kinds for c in sorted(own, key=lambda claim: not claim.on_question) if c.kind == kind]
+
+    def place(self, claim: Claim) -> int:
+        """Among its paper's claims of its kind, from 0."""
+        alike = [other.id for other in self._claims.get(claim.paper, []) if other.kind == claim.kind]
+        return alike.index(claim.id) if claim.id in alike else len(alike)
+
+    def subject(self, paper: str) -> set[str]:
+        """The stems of its title and of its method's name."""
+        return set(stems(f"{self.papers[paper].title} {self.method_names.get(paper, '')}"))
 
     def pointers(self, paper: str) -> list[Claim]:
         """Its checked sentences, runners-up too, that point to a figure or table."""

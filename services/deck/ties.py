@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from ..claims.models import Claim
+from ..claims.standing import sentences
 from ..text import one_line, squeezed, stem, stems
 from ..writing.models import PaperFigure
 from .material import Material
-from .titles import sentences
 
 # The quote points to it; a sentence that says the same does; its caption has the quote's words; or it only is the
 # paper's figure of the same sort (results for a finding, a design for a method).
@@ -18,6 +19,9 @@ Link = Literal["mention", "restatement", "caption", "sort"]
 
 _SAME_POINT = 0.5  # the share of the shorter sentence's words that the other has
 _CAPTION_TERMS, _CAPTION_WEIGHT, _CAPTION_SHARE = 3, 1.8, 0.25
+_OPENING_SENTENCES = 3  # of a caption; the rest is detail
+_NEAR_ENOUGH = 0.7
+_HEAD_WORDS = 7  # these say what sort of figure it is
 _EARLY = 3  # a paper shows its idea within its first so many figures
 _LABEL = re.compile(r"^(?:fig(?:ure)?|tab(?:le)?|scheme)\.? ?[A-Z]?\.?[\dIVX]+(?:\.\d+)?[.:|—–\- ]*", re.IGNORECASE)
 _RESULTS = re.compile(
@@ -30,11 +34,12 @@ _CONTEST = re.compile(
     r"|solves?|highest|lowest|superior)\b",
     re.IGNORECASE,
 )
-_SCOREBOARD = re.compile(
-    r"\b(?:performances?|scores?|accuracy|learning curves|returns?|outcomes?"
+_SCOREBOARD = re.compile(  # it sets several methods or groups side by side
+    r"\b(?:(?:performance|speed) comparison|learning curves for|(?:performance|results) (?:\w+ )?\w+ (?:different|five|all)"
     r"|comparison (?:of|with|between) (?:\w+ )?(?:algorithms|methods|models|systems|treatments|groups))\b",
     re.IGNORECASE,
 )
+_MEASURES = re.compile(r"\b(?:performances?|scores?|accuracy|returns?|outcomes?)\b", re.IGNORECASE)
 _DESIGN = re.compile(
     r"\b(?:overview|architecture|schemat\w+|framework|pipeline of|workflow|flow ?chart|study design|proposed)\b",
     re.IGNORECASE,
@@ -70,10 +75,10 @@ def terms(text: str) -> set[str]:
     return {term for term in stems(text) if term[0].isalpha() and len(term) > 1} - _PLAIN
 
 
-def likeness(one: Claim, other: Claim) -> float:
-    """The share of the shorter claim's words that the other has."""
+def likeness(one: Claim, other: Claim, common: set[str]) -> float:
+    """The share of the shorter claim's words that the other has. Those in `common` count half."""
     mine, theirs = terms(one.text), terms(other.text)
-    return len(mine & theirs) / max(min(len(mine), len(theirs)), 4)
+    return (len(mine & theirs) - len(mine & theirs & common) / 2) / max(min(len(mine), len(theirs)), 4)
 
 
 def ties_of(material: Material, claim: Claim) -> list[Tie]:
@@ -84,17 +89,22 @@ def ties_of(material: Material, claim: Claim) -> list[Tie]:
     earlier: Counter[bool] = Counter()
     ties = []
     for figure in figures:
-        if tie := _tie(claim, figure, twins, spread, earlier[bool(figure.image)]):
+        if tie := _tie(claim, figure, twins, material.subject(claim.paper), spread, earlier[bool(figure.image)]):
             ties.append(tie)
         earlier[bool(figure.image)] += 1
-    return sorted(ties, key=lambda tie: -tie.strength)
+    ties.sort(key=lambda tie: -tie.strength)
+    if claim.kind == "method":  # what shows a result is kept for that result
+        results = [other for other in material.pointers(claim.paper) if other.kind == "finding"]
+        ties = [tie for tie in ties if tie.link == "mention" or not any(_points_to(r, tie.figure) for r in results)]
+    # Where the closest cannot be shown, a far weaker one is no stand-in for it.
+    return [tie for tie in ties if tie.strength >= ties[0].strength - _NEAR_ENOUGH]
 
 
 def _restates(other: Claim, claim: Claim, material: Material) -> bool:
-    """Every sentence of a paper has its title's words, so those do not count. Nor does a like one with other numbers."""
+    """The title's words are all over a paper, so they do not count. Nor does a like sentence with other numbers."""
     if claim.kind != "finding":
         return False
-    common = terms(material.papers[claim.paper].title)
+    common = material.subject(claim.paper)
     mine, theirs = terms(claim.text) - common, terms(other.text) - common
     values, others = (set(re.findall(r"\d+\.\d+|\d+(?=%)", each.quote)) for each in (claim, other))
     if values and others:
@@ -106,32 +116,43 @@ def _points_to(claim: Claim, figure: PaperFigure) -> bool:
     return squeezed(claim.figure or "") == squeezed(figure.label)
 
 
-def _tie(claim: Claim, figure: PaperFigure, twins: Sequence[Claim], spread: Counter[str], place: int) -> Tie | None:
+def _tie(
+    claim: Claim, figure: PaperFigure, twins: Sequence[Claim], subject: set[str], spread: Counter[str], place: int
+) -> Tie | None:
     if _points_to(claim, figure):
         return Tie(figure, "mention", 10)
     if any(_points_to(twin, figure) for twin in twins):
         return Tie(figure, "restatement", 8)
+    if claim.figure:
+        return None
     caption = caption_of(figure)
     opening = sentences(caption)[0]
     if _INCIDENTAL.search(opening) or _SUPPLEMENTARY.search(figure.label):
         return None
-    said = terms(claim.text)
-    shared = said & terms(caption)
+    said, headed = terms(claim.text), terms(opening)
+    shared = said & terms(" ".join(sentences(caption)[:_OPENING_SENTENCES]))
     # A word that every caption has says little about any one of them.
     weight = sum(spread[term] ** -0.5 for term in sorted(shared))
-    close = len(shared) >= max(_CAPTION_TERMS, _CAPTION_SHARE * len(said)) and weight >= _CAPTION_WEIGHT
-    design = bool(_DESIGN.search(opening)) and not _RESULTS.search(opening)
+    close = len(shared) >= max(_CAPTION_TERMS, _CAPTION_SHARE * len(said)) and len(said & headed) >= 2
+    close &= weight >= _CAPTION_WEIGHT or len(said & headed) >= max(_CAPTION_TERMS, len(headed) / 2)
+    results = bool(_RESULTS.search(opening))
+    design = bool(_DESIGN.search(" ".join(opening.split()[:_HEAD_WORDS]))) and not results
     strength = min(weight, 3) - 0.15 * place + 0.3 * bool(figure.image)
     if claim.kind == "finding" and not design:
-        if close and (_RESULTS.search(opening) or len(said & terms(opening)) >= _CAPTION_TERMS):
+        if close and (results or len(said & headed) >= _CAPTION_TERMS):
             return Tie(figure, "caption", 4 + strength)
-        if _CONTEST.search(claim.text) and _SCOREBOARD.search(opening) and (shared or place < _EARLY):
+        scoreboard = _SCOREBOARD.search(opening) or (not figure.image and _MEASURES.search(opening))
+        if _CONTEST.search(claim.text) and scoreboard and (shared or place < _EARLY):
             return Tie(figure, "sort", strength)
-        if _RESULTS.search(opening) and len(said & terms(opening)) >= 2:
+        if results and len(said & headed) >= _CAPTION_TERMS - bool(_pairs(claim.text) & _pairs(opening)):
             return Tie(figure, "sort", strength - 0.5)
-    if claim.kind == "method" and figure.image and not _RESULTS.search(opening):
+    if claim.kind == "method" and figure.image and not results:
         if close and (design or place < _EARLY):
             return Tie(figure, "caption", 4 + strength)
-        if shared and (design or (len(shared) >= 2 and place < _EARLY)):
+        if (design and shared and place < _EARLY) or (place == 0 and shared and len((said | subject) & headed) >= 2):
             return Tie(figure, "sort", strength)
     return None
+
+
+def _pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(stems(text)))

@@ -3,44 +3,67 @@
 import re
 from collections.abc import Sequence
 
-from ..checking.edits import name_authors, tidy
+from ..checking.edits import name_authors
 from ..claims.models import Claim
+from ..claims.standing import MOST_WORDS, bare, is_brief
 from ..text import one_line, stems
+from ..writing.citations import short_authors
 from .composing import suits_title
+from .material import Material
 from .models import Slide
 from .typesetting import as_set
 
-_FEWEST_WORDS, _SELF_EXPLAINING_WORDS, _MOST_WORDS = 4, 9, 22
+_FEWEST_WORDS, _SELF_EXPLAINING_WORDS = 4, 9
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|I|[Mm]y)\b")
-_LEANS_ON_CONTEXT = re.compile(
-    r"^(?:It|Its|They|Their|Such|Both|That|Here|Then|And|But|So|As|Again|Instead|If)\b"
-    r"|\b(?:[Tt]his|[Tt]hese|[Tt]hose|the (?:former|latter|other|same)|above|below|aforementioned)\b"
-    r"|\b(?:Fig(?:ure)?|Table|Section|Eq(?:uation)?|Appendix|Algorithm)s?\.? ?\(?\d|\[\d|[=∈≤≥]"
+_OWN_METHOD = re.compile(
+    r"\b(?:[Oo]ur(?: proposed)?|[Tt]he proposed) (?:method|algorithm|approach|model|system|framework|technique)\b(?![-’'])"
+    r"(?= (?:\w+ly|is|was|has|can|on|to|[a-z]+(?:s|ed))\b|[,.])"
 )
-_SENTENCE_END = re.compile(r"(?<!\bal)(?<!\bvs)(?<!\b[A-Za-z])(?<!\b[Ff]ig)(?<!\b[Ee]q)[.!?] (?=[A-Z(“])")
+_THIS_PAPER = re.compile(r"^(?:This|The present) (?:paper|work|study|article)\b")
 _NUMERALS = (("M", 1000), ("CM", 900), ("D", 500), ("CD", 400), ("C", 100), ("XC", 90), ("L", 50), ("XL", 40))
 _SMALL_NUMERALS = (("X", 10), ("IX", 9), ("V", 5), ("IV", 4), ("I", 1))
 _PART = re.compile(r" \([MDCLXVI]+\)$")
 
 
-def sentences(text: str) -> list[str]:
-    ends = [found.end() for found in _SENTENCE_END.finditer(text)]
-    return [text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True)]
+def title_from(material: Material, claim: Claim) -> str | None:
+    if claim.id not in material.titles:
+        paper = material.papers[claim.paper]
+        subject = f"{paper.title} {material.review.understanding.topic}"
+        material.titles[claim.id] = statement(claim, short_authors(paper), subject, material.method_names.get(paper.id))
+    return material.titles[claim.id]
 
 
-def statement(claim: Claim, authors: str, subject: str) -> str | None:
+def statement(claim: Claim, authors: str, subject: str, method: str | None = None) -> str | None:
     """The whole claim as a title, if it is short and makes sense alone. A very short one must name its `subject`."""
-    text = one_line(claim.text) if claim.written_by == "model" else tidy(claim.text)
-    if len(sentences(text)) > 1 or text.endswith(("?", ":")):
+    text = one_line(claim.text) if claim.written_by == "model" else bare(claim.quote)
+    if not is_brief(text):
         return None
-    if _FIRST_PERSON.search(text):
-        text = name_authors(text, authors) or text
-    if _FIRST_PERSON.search(text) or _LEANS_ON_CONTEXT.search(text):
+    text = _in_third_person(text, authors, method)
+    if _FIRST_PERSON.search(text) or adds_numbers(text, [claim]):
         return None
-    if len(text.split()) < _SELF_EXPLAINING_WORDS and len(set(stems(text)) & set(stems(subject))) < 2:
+    named = bool(method and method in text) or len(set(stems(text)) & set(stems(subject))) >= 2
+    if len(text.split()) < _SELF_EXPLAINING_WORDS and not named:
         return None
     text = text if text.endswith("et al.") else text.removesuffix(".")
-    return text if _FEWEST_WORDS <= len(text.split()) <= _MOST_WORDS and suits_title(text) else None
+    return text if _FEWEST_WORDS <= len(text.split()) <= MOST_WORDS + 2 and suits_title(text, squeezed=True) else None
+
+
+def _in_third_person(text: str, authors: str, method: str | None) -> str:
+    """'Our algorithm' as the method's name, 'we' as the authors', and any other 'our' as "the authors’"."""
+    if method and method in text:
+        text = re.sub(rf"\b([Oo])ur (?={re.escape(method)} (?:\w+ )?(?:model|method|algorithm))", _article, text)
+        text = re.sub(rf"\b[Oo]ur (?={re.escape(method)})", "", text)
+    elif method:
+        text = _OWN_METHOD.sub(lambda _: method, text, count=1)
+    text = _THIS_PAPER.sub("The paper", text)
+    first = _FIRST_PERSON.search(text)
+    if first and first[0] == "our" and not re.search(r"\b(?:[Ww]e|us|our (?:own|knowledge|best))\b", text):
+        return re.sub(r"\bour\b", "their", text.replace(" our ", " the authors’ ", 1))
+    return name_authors(text, authors) or text
+
+
+def _article(found: re.Match[str]) -> str:
+    return "The " if found[1] == "O" else "the "
 
 
 def adds_numbers(title: str, claims: Sequence[Claim]) -> bool:

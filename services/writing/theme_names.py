@@ -22,7 +22,9 @@ _PAPERS_SEARCHED = 40  # for a phrase, in the group and outside it
 _LEAST_SUMMARIES = 0.3  # the shares of a group that have the phrase in title or abstract, are about it, and use it
 _LEAST_COVER = 0.6
 _LEAST_USE = 0.75
-_LONE_WORD_TITLES = 0.3
+_LONE_WORD_TITLES = 0.25
+_SMALL_GROUP = 4  # so few abstracts can share a phrase by chance
+_MOST_OFFERS = 3
 _LEAST_SCORE = 0.25
 
 # Words of any paper in any field. They end a phrase as stop words do.
@@ -57,6 +59,7 @@ class Namer:
         self._spellings: dict[Key, Counter[str]] = defaultdict(Counter)
         self._stands_alone: Counter[Key] = Counter()
         self._titles = [self._read(paper.title) for paper in papers]
+        self._title_lengths = [len(stems(paper.title)) for paper in papers]
         self._summaries = [
             title | self._read((paper.abstract or body)[:_SUMMARY_CHARACTERS])
             for paper, body, title in zip(papers, bodies, self._titles, strict=True)
@@ -65,7 +68,30 @@ class Namer:
             self._asked.update(self._spelt_out(acronym.casefold()))
 
     def name(self, group: Sequence[int], taken: Sequence[str]) -> str | None:
-        """None if no phrase sets the group apart."""
+        """None if no phrase both sets the group apart and is true of its members."""
+        fitting = (
+            key for key, score in self._ranked(group, taken) if score >= _LEAST_SCORE and self._is_true(key, group)
+        )
+        return next(map(self._spelt, fitting), None)
+
+    def offers(self, group: Sequence[int], taken: Sequence[str]) -> list[str]:
+        """Further names for a person to judge, no two of them alike."""
+        offered: list[Key] = []
+        for key, score in self._ranked(group, taken):
+            if score > 0 and not any(len(set(key) & set(other)) * 2 > len(key) for other in offered):
+                offered.append(key)
+        return [self._spelt(key) for key in offered[:_MOST_OFFERS]]
+
+    def _is_true(self, key: Key, group: Sequence[int]) -> bool:
+        """A title makes it a subject. Most members say it up front or, unless it just is one's title, all dwell on it."""
+        titled = [member for member in group if key in self._titles[member]]
+        if sum(key in self._summaries[member] for member in group) > len(group) / 2:
+            return bool(titled) or len(group) > _SMALL_GROUP
+        if not titled or any(2 * len(key) >= self._title_lengths[member] for member in titled):
+            return False
+        return all(self._mentions(key, member) >= _MENTIONS_IN_FULL - 1 for member in _some(group))
+
+    def _ranked(self, group: Sequence[int], taken: Sequence[str]) -> list[tuple[Key, float]]:
         used = [set(stems(name)) for name in taken]
         inside, outside = _some(group), _some(sorted(set(range(len(self._bodies))).difference(group)))
         scores = {
@@ -73,8 +99,7 @@ class Namer:
             for key in self._candidates(group)
             if not any(name <= set(key) or set(key) <= name for name in used)
         }
-        best = max(scores, key=lambda key: scores[key], default=None)
-        return self._spelt(best) if best and scores[best] >= _LEAST_SCORE else None
+        return sorted(scores.items(), key=lambda pair: -pair[1])
 
     def _read(self, text: str) -> set[Key]:
         keys = set()
@@ -117,12 +142,14 @@ class Namer:
         if len(key) == 1 and in_titles < _LONE_WORD_TITLES:  # one word is a subject only if titles make it one
             return 0.0
         elsewhere = fmean([self._about(key, paper) for paper in outside] or [0])
-        prominence = in_titles + fmean(key in self._summaries[paper] for paper in inside)
+        prominence = in_titles + 1.5 * fmean(key in self._summaries[paper] for paper in inside) ** 2
         return (fmean(about) - elsewhere) * self._form(key) * (0.4 + 0.6 * prominence)
 
     def _about(self, key: Key, paper: int) -> float:
-        mentions = self._bodies[paper].count(f" {' '.join(key)} ")
-        return min(1.0, mentions / _MENTIONS_IN_FULL + 0.5 * (key in self._summaries[paper]))
+        return min(1.0, self._mentions(key, paper) / _MENTIONS_IN_FULL + 0.5 * (key in self._summaries[paper]))
+
+    def _mentions(self, key: Key, paper: int) -> int:
+        return self._bodies[paper].count(f" {' '.join(key)} ")
 
     def _spelt(self, key: Key) -> str:
         """As running text spells it, since titles are often in capitals."""

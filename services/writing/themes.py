@@ -31,10 +31,16 @@ def group_papers(papers: list[Paper], texts: Mapping[str, str], understanding: U
     namer = Namer(papers, bodies, understanding)
     named = _named_groups(_tf_idf(bodies), namer)
     placed = {member for group in named.values() for member in group}
+    rest = [member for member in range(len(papers)) if member not in placed]
+    if 0 < len(named) < MOST_GROUPS and len(rest) > 1 and (name := namer.name(rest, taken=list(named))):
+        named[name], rest = rest, []
     groups = sorted(named.items(), key=lambda item: item[1])
-    if rest := [member for member in range(len(papers)) if member not in placed]:
+    if rest:
         groups.append((OTHER_PAPERS if named else ALL_PAPERS, rest))
-    return [Theme(name=name, papers=[papers[member].id for member in group]) for name, group in groups]
+    return [
+        Theme(name=name, papers=[papers[member].id for member in group], other_names=namer.offers(group, list(named)))
+        for name, group in groups
+    ]
 
 
 def _named_groups(vectors: NDArray[np.float32], namer: Namer) -> dict[str, list[int]]:
