@@ -1,14 +1,17 @@
-"""The flow of counts and the timeline, as plain shapes."""
+"""Diagrams as plain shapes, scaled to the box that they are given."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 from .design import ACCENT, DEEP, INK, MUTED, RULE, TINT, WHITE
 from .measuring import Anchor, Box, Paragraph, height_of, widest_word
-from .models import Flow, Moment, Timeline
-from .typesetting import plain, usable
+from .models import Diagram, Flow, Lineage, Moment, Node, Point, ThemeMap, Timeline
+from .typesetting import SMALL, plain, usable
 
-_SIZES = (18, 16, 14, 12)
+_SIZES = (18, 16, 14, 13, 12)
+NODE_WIDTH, NODE_HEIGHT = 0.76, 0.72  # the most of its cell that a node of a lineage takes
+
+Site = tuple[int, int]  # a piece's place in its drawing, and its side: top, left, bottom or right, from 0
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Piece:
     text: list[Paragraph] = field(default_factory=list)
     anchor: Anchor = "ctr"
     inset: float = 0
+    joins: tuple[Site, Site] | None = None  # what a line's ends are glued to
 
     def fits(self, reserve: int) -> bool:
         inner = self.box.inset(self.inset)
@@ -90,10 +94,98 @@ def _timeline(timeline: Timeline, box: Box, size: int, reserve: int) -> list[Pie
     return pieces
 
 
-def lay_out_diagram(diagram: Flow | Timeline, box: Box, reserve: int) -> Drawing:
+def sides_joined(cited: tuple[int, int], citing: tuple[int, int]) -> tuple[int, int]:
+    """The sides by which an arrow leaves one cell (column, row) and enters another."""
+    return (3, 1) if cited[0] != citing[0] else (2, 0) if cited[1] < citing[1] else (0, 2)
+
+
+def middle_of(box: Box, side: int) -> tuple[float, float]:
+    x, y = box.left + box.width / 2, box.top + box.height / 2
+    return [(x, box.top), (box.left, y), (x, box.bottom), (box.right, y)][side]
+
+
+def _node_text(node: Node, size: int) -> list[Paragraph]:
+    point, lead, rest = node.point, WHITE if node.marked else DEEP, WHITE if node.marked else INK
+    lines = [(point.lead, size, lead), (point.text, max(size - 2, SMALL), rest), (point.source, SMALL, rest)]
+    return [plain(text, at, colour, not place, align="ctr") for place, (text, at, colour) in enumerate(lines) if text]
+
+
+def _lineage(lineage: Lineage, box: Box, size: int, reserve: int) -> list[Piece]:
+    head, inset, rows = 48, 3, max(node.row for node in lineage.nodes) + 1
+    across, down = box.width / len(lineage.periods), (box.height - head) / rows
+    width, texts = across * NODE_WIDTH, [_node_text(node, size) for node in lineage.nodes]
+    needed = max(height_of(text, usable(width - 2 * inset, reserve)) for text in texts)
+    height = min(needed + 24, down * NODE_HEIGHT)
+    pieces = []
+    for node, text in zip(lineage.nodes, texts, strict=True):
+        x, y = box.left + (node.column + 0.5) * across, box.top + head + (node.row + 0.5) * down
+        card = Box(x - width / 2, y - height / 2, width, height)
+        pieces.append(Piece("box", card, DEEP if node.marked else TINT, text, inset=inset))
+    cells = [(node.column, node.row) for node in lineage.nodes]
+    for cited, citing in lineage.links:
+        leaves, enters = sides_joined(cells[cited], cells[citing])
+        (x, y), (to_x, to_y) = middle_of(pieces[cited].box, leaves), middle_of(pieces[citing].box, enters)
+        pieces.append(Piece("arrow", Box(x, y, to_x - x, to_y - y), ACCENT, joins=((cited, leaves), (citing, enters))))
+    axis = box.top + head - 12
+    pieces.append(Piece("line", Box(box.left, axis, box.width, 0), RULE))
+    for place, period in enumerate(lineage.periods):
+        left = box.left + place * across
+        year = [plain(period, size + 4, ACCENT, True, align="ctr")]
+        pieces.append(Piece("box", Box(left, box.top, across, 28), None, year))
+        pieces.append(Piece("dot", Box(left + across / 2 - 5, axis - 5, 10, 10), ACCENT))
+    return pieces
+
+
+def _members(members: list[Point], size: int) -> list[Paragraph]:
+    paragraphs: list[Paragraph] = []
+    for member in members:
+        lines = [(member.lead, size, ACCENT), (member.text, size, INK), (member.source, SMALL, MUTED)]
+        before = (size * 0.7 if member.text else 4) if paragraphs else 0
+        for place, (text, at, colour) in enumerate(lines):
+            if text:
+                paragraphs.append(plain(text, at, colour, not place, before, "ctr"))
+                before = 1
+    return paragraphs
+
+
+def _map(themes: ThemeMap, box: Box, size: int, reserve: int) -> list[Piece]:
+    gap, inset, drop, count = 12, 7, 14, len(themes.branches)
+    width = min((box.width - gap * (count - 1)) / count, box.width / 2.5)
+    inner = usable(width - 2 * inset, reserve)
+    names = [[plain(branch.name, size + 2, WHITE, True, align="ctr")] for branch in themes.branches]
+    members = [_members(branch.members, size) for branch in themes.branches]
+    head, body = (max(height_of(text, inner) for text in texts) + 2 * inset + 1 for texts in (names, members))
+    spare = max(box.height - 36 - 2 * drop - head - body, 0)
+    air = min(spare / 5, 24)
+    root_width, middle = min(box.width / 3, 220), box.left + box.width / 2
+    root = Box(middle - root_width / 2, box.top + (spare - 4 * air) / 3, root_width, 36 + air / 2)
+    bus, top = root.bottom + drop + air / 2, root.bottom + 2 * drop + air
+    left = middle - (count * (width + gap) - gap) / 2
+    pieces = [
+        Piece("box", root, TINT, [plain(themes.root, size + 2, DEEP, True, align="ctr")]),
+        Piece("line", Box(middle, root.bottom, 0, bus - root.bottom), ACCENT),
+        Piece("line", Box(left + width / 2, bus, (count - 1) * (width + gap), 0), ACCENT),
+    ]
+    for place, (name, listed) in enumerate(zip(names, members, strict=True)):
+        card = Box(left + place * (width + gap), top, width, head + air)
+        pieces.append(Piece("line", Box(card.left + width / 2, bus, 0, top - bus), ACCENT))
+        pieces.append(Piece("box", card, DEEP, name, inset=inset))
+        pieces.append(Piece("box", Box(card.left, card.bottom, width, body + air), TINT, listed, "t", inset))
+    return pieces
+
+
+def _pieces(diagram: Diagram, box: Box, size: int, reserve: int) -> list[Piece]:
+    if isinstance(diagram, Flow):
+        return _flow(diagram, box, size)
+    if isinstance(diagram, Timeline):
+        return _timeline(diagram, box, size, reserve)
+    return _lineage(diagram, box, size, reserve) if isinstance(diagram, Lineage) else _map(diagram, box, size, reserve)
+
+
+def lay_out_diagram(diagram: Diagram, box: Box, reserve: int) -> Drawing:
     """At the largest size that fits, else at the smallest."""
     for size in _SIZES:
-        pieces = _flow(diagram, box, size) if isinstance(diagram, Flow) else _timeline(diagram, box, size, reserve)
+        pieces = _pieces(diagram, box, size, reserve)
         fits = all(piece.fits(reserve) and piece.box.bottom <= box.bottom + 0.5 for piece in pieces)
         if fits:
             break

@@ -1,19 +1,19 @@
-"""The slides that frame the findings: the title, the method, the closing and the references."""
+"""The slides that frame the findings: the title and the method."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from ..sources.models import Paper
 from ..text import counted, one_line
-from ..writing.citations import SAMPLE_NOTICE, family_name
+from ..writing.citations import SAMPLE_NOTICE
 from ..writing.models import Account
 from .composing import compose
+from .drafting import MOST_WORDS, first_that_fits, word_count
 from .material import Material, listed
 from .models import Flow, Point, Slide, Step
 
 _SOURCE_NAMES = {"openalex": "OpenAlex", "arxiv": "arXiv", "europepmc": "Europe PMC"}
-_ON_REACH = re.compile(r"\baddress\w* the question")  # the warnings that an audience should see too
+_FEW_PAPERS = 3
 
 
 def _day(day: date) -> str:
@@ -24,10 +24,22 @@ def _worded_by_model(material: Material) -> bool:
     return any(claim.written_by == "model" for claim in material.review.claims)
 
 
+def caution(material: Material) -> str:
+    """A warning that few papers address the question, if that is so."""
+    count, speaking = len(material.theme_of), sum(map(material.on_question, material.theme_of))
+    if not speaking:
+        return "No paper was found to address the question directly."
+    if speaking >= _FEW_PAPERS and 2 * speaking >= count:
+        return ""
+    few = counted(count, "paper") if speaking == count else f"{speaking:,} of the {count:,} papers"
+    return f"Only {few} {'addresses' if speaking == 1 else 'address'} the question directly."
+
+
 def cover(material: Material) -> Slide:
     review, papers = material.review, counted(len(material.theme_of), "paper")
     question = one_line(review.understanding.question)
     what = f"A briefing on {papers}" if _worded_by_model(material) else f"A briefing extracted from {papers}"
+    what = f"A review of {papers}" if review.synthesis else what
     say = (
         f"The question is: {question} This talk reports what the authors of {papers} say, with a source for each point."
     )
@@ -63,9 +75,12 @@ def _steps(material: Material, account: Account) -> list[Step]:
         steps[-1].losses = _losses((account.unread, "could not be read"))
     silent = len(material.papers) - len(material.theme_of)
     aside = _losses((len(material.off_topic), "off topic"), (silent, "with no usable statement"))
-    steps.append(Step(count=read, label=_noun(read, "paper") + " read", losses=aside))
+    if steps and not steps[-1].losses and steps[-1].count == read and len(steps) == 1 and not account.found:
+        steps = [Step(count=read, label=_noun(read, "paper") + " supplied and read", losses=aside)]
+    else:
+        steps.append(Step(count=read, label=_noun(read, "paper") + " read", losses=aside))
     if aside:
-        steps.append(Step(count=len(material.theme_of), label="in this briefing"))
+        steps.append(Step(count=len(material.theme_of), label=_noun(len(material.theme_of), "paper") + " used"))
     statements = sum(claim.paper in material.theme_of for claim in material.review.claims)
     return [*steps, Step(count=statements, label=_noun(statements, "checked statement"))]
 
@@ -104,15 +119,18 @@ def _facts(material: Material) -> Iterator[list[Point]]:
     review, off_topic = material.review, material.off_topic
     facts = [Point(lead="Sources", text=_sources(review.account))]
     if limits := review.understanding.limits.describe():
-        facts.append(Point(lead="Search limits" if review.account.searches else "Limits asked for", text=f"{limits}."))
+        facts.append(Point(lead="Criteria" if review.account.searches else "Limits asked for", text=f"{limits}."))
+    elif review.account.searches:
+        facts.append(Point(lead="Criteria", text="relevance to the question."))
     if abstracts := sum(paper.read_from == "abstract" for paper in material.papers.values()):
-        facts.append(Point(lead="Abstract only", text=f"{counted(abstracts, 'paper')}, marked wherever cited."))
-    caution = [Point(lead="Caution", text=warning) for warning in review.warnings if _ON_REACH.search(warning)][:1]
-    names = "; ".join(material.citations.name(paper.id) for paper in off_topic)
-    for naming in (_titles(off_topic), names, f"{counted(len(off_topic), 'paper')}, named in the notes"):
-        aside = [Point(lead="Set aside as off topic", text=f"{naming}.")] if off_topic else []
-        yield [*facts, Point(lead="Statements", text=_checks(material)), *aside, *caution]
-        yield [*facts, *aside, *caution]
+        facts.append(Point(lead="Abstract only", text=f"{counted(abstracts, 'paper')}."))
+    warning, speaking = caution(material), sum(map(material.on_question, material.theme_of))
+    reach = Point(lead="On the question", text=f"{speaking:,} of the {counted(len(material.theme_of), 'paper')}.")
+    facts += [Point(lead="Caution", text=warning)] if warning else []
+    extra = [] if warning or speaking == len(material.theme_of) else [reach]
+    for naming in (_titles(off_topic), "; ".join(material.citations.name(paper.id) for paper in off_topic)):
+        yield [*facts, *extra, *[Point(lead="Off topic", text=f"{naming}.")] * bool(off_topic)]
+    yield facts
 
 
 def _titles(papers: Sequence[Paper]) -> str:
@@ -129,74 +147,32 @@ def method(material: Material) -> Slide:
         *(f"Not read: {skipped.name} ({skipped.reason})" for skipped in account.skipped),
         *(f"Warning: {warning}" for warning in review.warnings),
     ]
-    say = f"{story}. Sources: {_sources(account)} The statements were {_checks(material)}"
-    for facts in _facts(material):
-        slide = Slide(
+    removed = review.synthesis.removed if review.synthesis else 0
+    checks = f"The statements were {_checks(material)}"
+    if review.synthesis:
+        checks += " A language model wrote the synthesis from them" + (
+            f"; {counted(removed, 'sentence')} failed review." if removed else "."
+        )
+    papers = counted(len(material.theme_of), "paper")
+    entered = account.found + account.own
+    title = (
+        f"The search narrowed {entered:,} records to {papers}"
+        if account.found > len(material.theme_of)
+        else f"The {'review' if review.synthesis else 'briefing'} rests on {papers}"
+    )
+    drafts = [
+        Slide(
             kind="method",
-            title="How the papers were found" if account.found else "Which papers were read",
+            title=title,
             kicker="Method",
             points=facts,
             visual=Flow(steps=steps, description=f"Flow of counts: {story}."),
-            notes=material.notes(say, asides=["\n".join(map(one_line, details))]),
+            source=checks,
+            notes=material.notes(
+                f"{story}. Sources: {_sources(account)} {checks}", asides=["\n".join(map(one_line, details))]
+            ),
         )
-        if compose(slide).body_fits:
-            break
-    return slide
-
-
-def _reach(material: Material) -> Point:
-    count = len(material.theme_of)
-    speaking = sum(map(material.on_question, material.theme_of))
-    lead = counted(count, "paper") if speaking == count else f"{speaking:,} of {counted(count, 'paper')}"
-    lead = f"All {lead}" if speaking == count > 2 else lead
-    rest = "The rest may bear on it less directly." if speaking else "It may not be answered here."
-    text = f"gave a statement in the question’s own terms. {rest if speaking < count else 'Other work may say more.'}"
-    return Point(lead=lead, text=text)
-
-
-def closing(material: Material) -> Slide:
-    statements = sum(claim.paper in material.theme_of for claim in material.review.claims)
-    how = "worded by a language model" if _worded_by_model(material) else "in the authors’ own words"
-    points = [
-        Point(lead=counted(statements, "statement"), text=f"{how}, each checked against its source."),
-        _reach(material),
-        Point(lead="No verdict", text="on how good the studies are, whether they agree, or which of them is right."),
+        for facts in _facts(material)
     ]
-    warnings = [f"Warning: {one_line(warning)}" for warning in material.review.warnings]
-    return Slide(
-        kind="closing",
-        title="This briefing reports the papers; it does not weigh them",
-        kicker="In closing",
-        points=points,
-        notes=material.notes(" ".join(f"{point.lead} {point.text}" for point in points), asides=warnings),
-    )
-
-
-def _first_author(paper: Paper) -> str:
-    return family_name(paper.authors[0]) if paper.authors else ""
-
-
-def references(material: Material, cited: Collection[str]) -> list[Slide]:
-    citations = material.citations
-    entries = [
-        (paper, Point(text=citations.reference(paper), stress=_first_author(material.papers[paper])))
-        for paper in citations.in_order()
-        if paper in cited
-    ]
-
-    def slide(part: list[tuple[str, Point]]) -> Slide:
-        papers, points = [paper for paper, _ in part], [point for _, point in part]
-        return Slide(kind="references", title="References", kicker="Appendix", papers=papers, points=points)
-
-    def paginate(most: int) -> list[Slide]:
-        parts: list[list[tuple[str, Point]]] = []
-        for entry in entries:
-            if parts and len(parts[-1]) < most and compose(slide([*parts[-1], entry])).body_fits:
-                parts[-1].append(entry)
-            else:
-                parts.append([entry])
-        return [slide(part) for part in parts]
-
-    packed = paginate(len(entries))
-    even = paginate(-(-len(entries) // len(packed))) if len(packed) > 1 else packed
-    return even if len(even) == len(packed) else packed
+    brief = [slide for slide in drafts if not review.synthesis or word_count(slide) <= MOST_WORDS]
+    return first_that_fits(brief) or drafts[-1]

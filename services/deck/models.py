@@ -81,7 +81,39 @@ class Timeline(BaseModel):
     moments: list[Moment]
 
 
-Visual = Annotated[Picture | Table | Flow | Timeline, Field(discriminator="type")]
+class Node(BaseModel):
+    column: int
+    row: int
+    point: Point
+    marked: bool = False  # the slide's title is about it
+
+
+class Lineage(BaseModel):
+    """A timeline on which arrows lead from papers to those that cite them."""
+
+    type: Literal["lineage"] = "lineage"
+    description: str
+    caption: str = ""
+    periods: list[str]  # the columns' heads
+    nodes: list[Node]
+    links: list[tuple[int, int]] = []  # places in `nodes`: the cited, then the citing
+
+
+class Branch(BaseModel):
+    name: str
+    members: list[Point]
+
+
+class ThemeMap(BaseModel):
+    type: Literal["map"] = "map"
+    description: str
+    caption: str = ""
+    root: str
+    branches: list[Branch]
+
+
+Diagram = Flow | Timeline | Lineage | ThemeMap
+Visual = Annotated[Picture | Table | Diagram, Field(discriminator="type")]
 
 
 class Headline(BaseModel):

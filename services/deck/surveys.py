@@ -1,212 +1,172 @@
-"""The slides that look across the papers: what they propose, when they appeared, and what they leave open."""
+"""The slides that set the papers next to each other: the map of their groups, and the comparison table."""
 
-import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from ..claims.models import Claim, ClaimKind
+from ..claims.models import Claim, Detail
 from ..text import counted, one_line
-from ..writing.citations import short_authors
+from ..writing.briefing import NOT_FOUND
 from ..writing.models import Theme
-from .composing import compose
-from .material import Material, in_turn
-from .models import Moment, Point, Slide, Table, Timeline
+from .drafting import bare, filled, first_that_fits, fits, name_of, papers_of, place_of, source_doubts
+from .material import Material, listed
+from .models import Branch, Choices, Point, Slide, Table, ThemeMap
 
-_MOST_NAMED = 12  # with more papers than this, only those that have a slide are named
-_NAMES_IN_CELL, _PAPERS_IN_OVERVIEW = (6, 3, 1), (6, 5, 4, 3)  # tried in this order
-_NOT_FOUND = Point(text="No statement of an approach was found.")
-_MOST_ROWS = 4
-_FEWEST_TO_RECAP = 3
-_SHORT_QUOTE = 230  # characters
-_PROPOSAL = re.compile(r"\b(?:propose|introduce|present|develop|describe)s?\b")
-_FEWEST_YEARS, _MOST_YEARS = 3, 8
-_OPEN_TITLES: dict[tuple[str, ...], str] = {
-    ("limit",): "Limits that the authors name",
-    ("future_work",): "Future work that the authors name",
-    ("limit", "future_work"): "Limits and future work that the authors name",
-}
+_MOST_BRANCHES = 6
+_MOST_ROWS, _MOST_QUOTES = 12, 7
+_WELL_FILLED = 0.6  # a column with fewer of its cells filled is left out
+_CAVEAT = "The studies are separate, and their results may not be comparable."
 
 
-def _first_that_fits(drafts: Sequence[Slide]) -> Slide:
-    return next((slide for slide in drafts if compose(slide).body_fits), drafts[-1])
-
-
-def _proposal(material: Material, papers: Sequence[str], said: Collection[str]) -> Claim | None:
-    """One claim to speak for these papers: a short one on the approach, and if possible not one that is shown later."""
-    claims = [claim for paper in papers for claim in material.claims(paper, "method", "aim", "finding")[:2]]
-
-    def standing(claim: Claim) -> tuple[bool, ...]:
-        proposes = claim.kind == "method" and _PROPOSAL.search(claim.text)
-        return (
-            len(claim.text) > _SHORT_QUOTE,
-            not proposes,
-            claim.kind != "method",
-            not claim.on_question,
-            claim.id in said,
+def _members(material: Material, theme: Theme, named: Sequence[str], titled: bool) -> list[Point]:
+    names = material.method_names
+    members = [
+        Point(
+            text=one_line(material.papers[paper].title) if titled else names.get(paper, ""),
+            source=name_of(material, paper),
         )
-
-    return min(claims, key=standing, default=None)
-
-
-def _group_cell(material: Material, theme: Theme, named: Sequence[str]) -> Point:
-    names, rest = "; ".join(map(material.citations.name, named)), len(theme.papers) - len(named)
-    members = f"{names} and {rest} more" if names and rest else names or counted(rest, "paper")
-    return Point(lead=theme.name, source=members)
-
-
-def _overview_slide(
-    material: Material, title: str, table: Table, claims: Sequence[Claim], named: Sequence[str]
-) -> Slide:
-    return Slide(
-        kind="overview",
-        title=title,
-        kicker="Overview",
-        claims=[claim.id for claim in claims],
-        papers=list(dict.fromkeys([*named, *(claim.paper for claim in claims)])),
-        visual=table,
-        notes=material.notes(table.description, claims),
-    )
-
-
-def _by_group(material: Material, featured: Collection[str], said: Collection[str], most_names: int) -> Slide:
-    count, themes = len(material.theme_of), material.themes
-    rows, claims, cited = [], [], []
-    for theme in themes:
-        eligible = [paper for paper in theme.papers if count <= _MOST_NAMED or paper in featured]
-        chosen = sorted(eligible, key=lambda paper: paper not in featured)[:most_names]
-        named = [paper for paper in eligible if paper in chosen]
-        claim = _proposal(material, named or theme.papers[:1], said)
-        rows.append([_group_cell(material, theme, named), material.point(claim) if claim else _NOT_FOUND])
-        claims += [claim] if claim else []
-        cited += named
-    description = (
-        f"The {count} papers are sorted into {len(themes)} groups: {'; '.join(theme.name for theme in themes)}. "
-        "Each example speaks for its own paper, not for its group."
-    )
-    table = Table(header=["Group", "One example"], rows=rows, description=description)
-    return _overview_slide(material, f"What the {count} papers propose, in {len(themes)} groups", table, claims, cited)
-
-
-def _by_paper(material: Material, said: Collection[str], most_rows: int) -> Slide:
-    count, chosen = len(material.theme_of), material.by_priority()[:most_rows]
-    proposals = {paper: _proposal(material, [paper], said) for paper in material.theme_of if paper in chosen}
-    rows = [
-        [Point(lead=material.citations.name(paper)), material.point(claim) if claim else _NOT_FOUND]
-        for paper, claim in proposals.items()
+        for paper in theme.papers
+        if paper in named
     ]
-    table = Table(header=["Paper", "What it says"], rows=rows, description="This is what each paper sets out to do.")
-    title = (
-        f"What the {count} papers propose" if len(rows) == count else f"What {len(rows)} of the {count} papers propose"
+    rest = len(theme.papers) - len(members)
+    return [*members, Point(lead=f"and {rest:,} more" if members else counted(rest, "paper"))] if rest else members
+
+
+def _overviews(material: Material, featured: Collection[str], most_named: int) -> Iterator[Slide]:
+    """The fullest first: every paper by its title, then by its authors, then fewer of them."""
+    count, themes = len(material.theme_of), material.themes
+    rank = {paper: (paper not in featured, place) for place, paper in enumerate(material.by_priority())}
+    each = count if count <= most_named else max(most_named // (2 * len(themes)), 1)
+    groups = "; ".join(f"{theme.name}, with {counted(len(theme.papers), 'paper')}" for theme in themes)
+    description = (
+        f"The {count:,} papers fall into {len(themes)} groups: {groups}." if len(themes) > 1 else "The papers."
     )
-    return _overview_slide(material, title, table, [claim for claim in proposals.values() if claim], chosen)
-
-
-def overview(material: Material, featured: Collection[str], said: Collection[str]) -> Slide:
-    if len(material.themes) > 1:
-        return _first_that_fits([_by_group(material, featured, said, names) for names in _NAMES_IN_CELL])
-    return _first_that_fits([_by_paper(material, said, rows) for rows in _PAPERS_IN_OVERVIEW])
-
-
-def timeline(material: Material) -> Slide | None:
-    by_year: dict[int, list[str]] = defaultdict(list)
-    for paper in material.theme_of:
-        if year := material.papers[paper].year:
-            by_year[year].append(paper)
-    if not _FEWEST_YEARS <= len(by_year) <= _MOST_YEARS or len(material.theme_of) > _MOST_NAMED:
-        return None
-    years, dated = sorted(by_year), [paper for papers in by_year.values() for paper in papers]
-    say = " ".join(f"{year}: {', '.join(short_authors(material.papers[p]) for p in by_year[year])}." for year in years)
-    undated = len(material.theme_of) - len(dated)
-
-    def draft(details: dict[str, str]) -> Slide:
-        entries = {p: Point(lead=short_authors(material.papers[p]), text=details.get(p, "")) for p in dated}
-        moments = [Moment(year=year, entries=[entries[paper] for paper in by_year[year]]) for year in years]
-        return Slide(
-            kind="timeline",
-            title=f"The papers date from {years[0]} to {years[-1]}",
-            kicker="Overview",
-            papers=dated,
-            visual=Timeline(moments=moments, description=f"Timeline of the papers. {say}".replace("..", ".")),
-            source=("Years with no paper are left out. " if len(years) <= years[-1] - years[0] else "")
-            + (f"Not shown: {counted(undated, 'paper')} of unknown year." if undated else ""),
-            notes=material.notes(f"This is the order in which the papers appeared. {say}".replace("..", ".")),
-        )
-
-    titles = {paper: one_line(material.papers[paper].title) for paper in dated}
-    slide = _first_that_fits([draft(titles), draft(material.theme_of if len(material.themes) > 1 else {})])
-    return slide if compose(slide).body_fits else None
-
-
-def _place(material: Material, claim: Claim) -> Point:
-    citations = material.citations
-    place = citations.cite(claim).removeprefix(f"{citations.label(claim.paper)}, ")
-    return Point(lead=citations.name(claim.paper), source=place)
-
-
-def recap(material: Material) -> Slide | None:
-    """Every paper's main finding on one slide, if they all fit."""
-    if len(material.theme_of) > _MOST_NAMED:
-        return None
-    claims = [claim for paper in material.theme_of for claim in material.claims(paper, "finding")[:1]]
-    rows = [[_place(material, claim), material.point(claim).model_copy(update={"source": ""})] for claim in claims]
-    say = "Here is one finding from each paper. They come from separate studies and may not be comparable."
-    slide = Slide(
-        kind="recap",
-        title="The findings, side by side",
-        kicker="Recap",
-        claims=[claim.id for claim in claims],
-        papers=[claim.paper for claim in claims],
-        visual=Table(header=["Source", "Finding"], rows=rows, description="Table of one finding from each paper."),
-        source="The findings come from separate studies and may not be comparable.",
-        notes=material.notes(say, claims),
-    )
-    return slide if len(claims) >= _FEWEST_TO_RECAP and compose(slide).body_fits else None
-
-
-def _open_claims(material: Material, kinds: Sequence[ClaimKind], said: Collection[str]) -> Iterator[Claim]:
-    def of_kind(kind: ClaimKind) -> Iterator[Claim]:
-        return in_turn(
-            [c for c in material.claims(paper, kind) if c.id not in said] for paper in material.by_priority()
-        )
-
-    return in_turn(of_kind(kind) for kind in kinds)
-
-
-def _open_slide(material: Material, claims: list[Claim], total: int) -> Slide:
-    claims = sorted(claims, key=lambda claim: claim.kind != "limit")
-    kinds = tuple(dict.fromkeys(claim.kind for claim in claims))
-    title = _OPEN_TITLES[kinds]
-    rows = [
-        [
-            Point(lead=material.citations.name(claim.paper)),
-            *([Point(text="Limit" if claim.kind == "limit" else "Future work")] if len(kinds) > 1 else []),
-            material.point(claim),
+    fullness = [(each, True), (each, False)] if count <= most_named else [(min(each, 2), True), (each, False)]
+    for most, titled in [*fullness, (min(each, 4), False), (1, False), (0, False)]:
+        named = [sorted(theme.papers, key=rank.__getitem__)[:most] for theme in themes]
+        branches = [
+            Branch(name=theme.name, members=_members(material, theme, papers, titled))
+            for theme, papers in zip(themes, named, strict=True)
         ]
+        visuals: list[ThemeMap | Table] = [_as_table(branches, description)]
+        if 1 < len(themes) <= _MOST_BRANCHES:
+            visuals.insert(0, ThemeMap(root=counted(count, "paper"), branches=branches, description=description))
+        papers = [paper for papers in named for paper in papers]
+        roll = "\n".join(f"{name_of(material, paper)}: {one_line(material.papers[paper].title)}" for paper in papers)
+        for visual in visuals:
+            yield Slide(
+                kind="overview",
+                title=f"What the {count:,} papers are about"
+                + (f", in {len(themes)} groups" if len(themes) > 1 else ""),
+                kicker="Overview",
+                papers=papers,
+                visual=visual,
+                notes=material.notes(description, asides=[roll]),
+                choices=Choices(visuals=[other for other in visuals if other is not visual]),
+                doubts=["Check that each group’s name suits its papers."] if len(themes) > 1 else [],
+            )
+
+
+def _as_table(branches: Sequence[Branch], description: str) -> Table:
+    if len(branches) == 1:
+        rows = [[Point(lead=it.lead or it.source), Point(text=it.text)] for it in branches[0].members]
+        if all(it.text or it.lead for it in branches[0].members):
+            return Table(header=["Paper", "Subject"], rows=rows, description=description)
+    rows = [
+        [Point(lead=it.name or "All"), Point(text="; ".join(member.lead or member.source for member in it.members))]
+        for it in branches
+    ]
+    return Table(header=["Group", "Papers"], rows=rows, description=description)
+
+
+def overview(material: Material, featured: Collection[str], most_named: int) -> Slide | None:
+    """With more papers than `most_named`, only a few of each group are named, the `featured` first."""
+    if len(material.theme_of) < 2:
+        return None
+    return first_that_fits(_overviews(material, featured, most_named)) or next(_overviews(material, featured, 0))
+
+
+def _columns(material: Material, papers: Sequence[str]) -> dict[str, dict[str, Detail]]:
+    profiles = [profile for profile in material.review.profiles if profile.paper in papers]
+    columns = {
+        "Design": {it.paper: it.design for it in profiles if it.design},
+        "Data": {it.paper: it.data for it in profiles if it.data},
+    }
+    return {name: cells for name, cells in columns.items() if len(cells) >= _WELL_FILLED * len(papers)}
+
+
+def _comparison(material: Material, claims: Sequence[Claim], details: bool, results: bool, further: bool) -> Slide:
+    papers, names, total = papers_of(claims), material.method_names, len(material.theme_of)
+    columns = _columns(material, papers) if details else {}
+
+    def cell(detail: Detail | None) -> Point:
+        if detail is None:
+            return Point(text=NOT_FOUND)
+        return (
+            Point(text=one_line(detail.text))
+            if results
+            else Point(text=f"{one_line(detail.text)}, {place_of(material, detail.source)}")
+        )
+
+    def head(claim: Claim) -> Point:
+        if not results:
+            return Point(lead=name_of(material, claim.paper))
+        if name := names.get(claim.paper):
+            return Point(lead=name, source=material.citations.cite(claim))
+        return Point(lead=material.citations.name(claim.paper), source=place_of(material, claim))
+
+    rows = [
+        [head(claim), *(cell(cells.get(claim.paper)) for cells in columns.values()), *[bare(material, claim)] * results]
         for claim in claims
     ]
-    header = ["Paper", *(["Kind"] if len(kinds) > 1 else []), "What it says"]
-    caveat = "Later work may have settled them."
+    header = ["Paper", *columns, *["Finding"] * results]
+    who = f"The {total} papers" if len(papers) == total else f"{len(papers)} of the {total:,} papers"
+    who = f"{len(papers)} more papers" if further else who
+    what = listed([name.lower() for name in header[1:]])
+    title = f"{who} can be compared by {what}" if columns else f"{who} each report a finding of their own"
+    if not material.review.synthesis:
+        title = f"{who} side by side: {what}" if columns else f"What {who.replace('The', 'the')} report"
+    quoted = [*claims] * results + [detail.source for cells in columns.values() for detail in cells.values()]
     return Slide(
-        kind="limits" if "limit" in kinds else "future_work",
+        kind="comparison",
         title=title,
-        kicker="What remains open",
-        claims=[claim.id for claim in claims],
-        papers=list(dict.fromkeys(claim.paper for claim in claims)),
-        points=[material.point(claims[0])] if len(claims) == 1 else [],
-        visual=Table(header=header, rows=rows, description=f"Table: {title.lower()}.") if len(claims) > 1 else None,
-        source=(f"{len(claims)} of {total} such statements. " if total > len(claims) else "")
-        + "Later work may have settled what a paper left open.",
-        notes=material.notes(f"These points are the authors’ own, not a judgement of the field. {caveat}", claims),
+        kicker="Comparison",
+        claims=[claim.id for claim in claims] if results else [],
+        papers=papers,
+        visual=Table(header=header, rows=rows, description=f"Table of each paper’s {what}."),
+        source=_CAVEAT,
+        notes=material.notes(
+            f"This table gives each paper’s {what}. {_CAVEAT}", list({it.quote: it for it in quoted}.values())
+        ),
+        doubts=source_doubts(material, papers),
     )
 
 
-def open_points(material: Material, kinds: Sequence[ClaimKind], said: Collection[str]) -> Slide | None:
-    """Limits, future work or both, from as many different papers as there is room for."""
-    candidates = list(_open_claims(material, kinds, said))
-    chosen: list[Claim] = []
-    for repeat in (False, True):
-        for claim in candidates[: _MOST_ROWS * 5]:
-            fresh = claim not in chosen and (repeat or all(claim.paper != other.paper for other in chosen))
-            if fresh and len(chosen) < _MOST_ROWS and compose(_open_slide(material, [*chosen, claim], 0)).body_fits:
-                chosen.append(claim)
-    return _open_slide(material, chosen, len(candidates)) if chosen else None
+def comparison(material: Material, featured: Collection[str], said: Collection[str]) -> Slide | None:
+    """All the papers if they fit; failing that, the findings of those that are not `featured` on a slide."""
+    order = {paper: place for place, paper in enumerate(material.theme_of)}
+    ranked = [claim for paper in material.by_priority() for claim in material.claims(paper, "finding")[:1]]
+    every = sorted(ranked, key=lambda claim: order[claim.paper])
+    if len(every) < 2:
+        return None
+    unheard = [claim for claim in ranked if claim.paper not in featured]
+    if len(every) <= _MOST_ROWS:
+        detailed = bool(_columns(material, papers_of(every)))
+        ways = [(True, True), *[(True, False)] * (detailed and len(unheard) < 2), (False, True)]
+        if slide := first_that_fits(_comparison(material, every, *way, further=False) for way in ways):
+            return slide
+    further = len(unheard) > 1
+    offered = unheard if further else sorted(ranked, key=lambda claim: claim.id in said)
+    offered = [_briefest(material, claim) for claim in offered[: _MOST_QUOTES * 2]]
+
+    def draft(claims: list[Claim], details: bool = False) -> Slide:
+        return _comparison(material, sorted(claims, key=lambda claim: order[claim.paper]), details, True, further)
+
+    chosen = filled(draft, offered, _MOST_QUOTES)
+    if len(chosen) < 2:
+        return None
+    return draft(chosen, True) if fits(draft(chosen, True)) else draft(chosen)
+
+
+def _briefest(material: Material, best: Claim) -> Claim:
+    """The paper's best finding, unless that would fill much of the table and its next is far shorter."""
+    runner_up = material.claims(best.paper, "finding")[:2][-1]
+    return runner_up if len(best.text) > max(250, 1.5 * len(runner_up.text)) else best

@@ -1,0 +1,210 @@
+"""The slides of a synthesis. Their titles, read in order, are its argument."""
+
+from collections.abc import Iterator, Sequence
+
+from ..text import counted, one_line
+from ..writing.models import Synthesis
+from .drafting import BODY_SIZE, first_that_fits, fits, name_of, papers_of
+from .exhibits import exhibit_for
+from .framing import caution
+from .material import Material
+from .models import Branch, Picture, Point, Slide, SlideKind, Table, ThemeMap
+from .quoting import TAKEAWAY
+from .statements import Backed, Statements, is_brief
+
+_MOST_BRANCHES, _MOST_NAMED, _MOST_TRIED = 6, 5, 8
+
+
+class ArgumentSlides:
+    """Makes a synthesis's slides, and shows no figure twice."""
+
+    def __init__(self, material: Material, synthesis: Synthesis) -> None:
+        self._material, self._synthesis, self._said = material, synthesis, Statements(material)
+        self._shown: set[str] = set()
+        renamed = {old: theme.name for theme in material.review.themes for old in theme.other_names}
+        renamed |= {theme.name: theme.name for theme in material.review.themes}
+        self.themes = [
+            (one_line(renamed.get(theme.name, theme.name)), statements)
+            for theme in synthesis.themes
+            if (statements := self._said.backed(theme.headline, *theme.points))
+        ]
+
+    def problem(self) -> Slide | None:
+        found = self._said.backed(self._synthesis.problem)
+        return self._said.quoted("problem", "The problem", found[0]) if found else None
+
+    def answer(self) -> Slide | None:
+        """The answer, over a map of the themes that bear it out."""
+        if not (found := self._said.backed(self._synthesis.answer)):
+            return None
+        slide = first_that_fits(filter(is_brief, self._maps(found[0]))) or self._said.quoted(
+            "answer", "The answer", found[0]
+        )
+        if slide:
+            slide.doubts.append("It gives the answer, which a language model worded: read it against the quotes.")
+        return slide
+
+    def _maps(self, answer: Backed) -> Iterator[Slide]:
+        if not answer.title or not 1 < len(self.themes) <= _MOST_BRANCHES:
+            return
+        material = self._material
+        members = [papers_of(claim for it in statements for claim in it.claims) for _, statements in self.themes]
+        told = "; ".join(
+            f"{name} ({counted(len(it), 'paper')})" for (name, _), it in zip(self.themes, members, strict=True)
+        )
+        for most, counts in ((_MOST_NAMED, True), (_MOST_NAMED, False), (2, True)):
+            if not counts and max(map(len, members)) > most:
+                continue
+            branches = [
+                Branch(
+                    name=name,
+                    members=[
+                        *[Point(lead=counted(len(papers), "paper"))] * counts,
+                        *(Point(source=name_of(material, paper)) for paper in papers[:most]),
+                        *[Point(source=f"and {len(papers) - most:,} more")] * (len(papers) > most),
+                    ],
+                )
+                for (name, _), papers in zip(self.themes, members, strict=True)
+            ]
+            themes = ThemeMap(root=counted(len(branches), "theme"), branches=branches, description=f"Themes: {told}.")
+            slide = self._said.slide("answer", "The answer", answer, visual=themes)
+            slide.papers = list(dict.fromkeys([*slide.papers, *(paper for it in members for paper in it[:most])]))
+            slide.notes = slide.notes.replace("\n\n", f" The talk takes these themes in turn: {told}.\n\n", 1)
+            yield slide
+
+    def theme(self, place: int) -> list[Slide]:
+        """The headline's slide, then one for each point that it has no room for."""
+        name, (head, *points) = self.themes[place]
+        kicker = f"Theme {place + 1} of {len(self.themes)}: {name}" if len(self.themes) > 1 else name
+        slides = []
+        while True:
+            slide = self._illustrated(kicker, head, points) or self._plain(kicker, name, head, points, first=not slides)
+            if slide:
+                self._shown.add(slide.visual.description if slide.visual else "")
+                slides.append(slide.model_copy(update={"key": f"theme:{place + 1}"}))
+                points = [point for point in points if point.text not in _texts(slide)]
+            if not points:
+                return slides
+            head, *points = points
+
+    def _plain(self, kicker: str, name: str, head: Backed, points: list[Backed], first: bool) -> Slide | None:
+        if first and not head.title:
+            return self._said.listing("finding", kicker, name, "What the papers show", [head, *points])
+        if first and len(points) > 1:
+            return self._said.listing("finding", kicker, head, "What the papers show", points)
+        return self._said.quoted("finding", kicker, head, points)
+
+    def _exhibits(self, statement: Backed) -> list[Picture | Table]:
+        found = (exhibit_for(self._material, claim) for claim in statement.claims[:_MOST_TRIED])
+        return [exhibit for exhibit in found if exhibit and exhibit.description not in self._shown]
+
+    def _illustrated(self, kicker: str, head: Backed, points: Sequence[Backed]) -> Slide | None:
+        """A figure goes only beside the statement that rests on it."""
+        if not head.title:
+            return None
+        own = {claim.id for claim in head.claims}
+        nearest = sorted(points, key=lambda point: not own & {claim.id for claim in point.claims})
+        pairs = [([point], exhibit) for point in nearest for exhibit in self._exhibits(point)]
+        pairs += [([], exhibit) for exhibit in self._exhibits(head)]
+        for said, exhibit in pairs:
+            behind = [
+                it for it in (said or [head])[0].claims[:_MOST_TRIED] if exhibit_for(self._material, it) == exhibit
+            ]
+            rest = [point for point in points if point not in said]
+            shown = [self._said.point(point) for point in said]
+            slide = self._said.slide("finding", kicker, head, said, shown, exhibit, behind[:1], rest)
+            if is_brief(slide) and fits(slide):
+                slide.notes += f"\n\nShown: {exhibit.description}"
+                others = {it.description: it for _, it in pairs if it != exhibit}
+                slide.choices.visuals += [
+                    *others.values(),
+                    *[self._said.table("What the papers show", rest)] * bool(rest),
+                ]
+                return slide
+        return None
+
+    def conflicts(self) -> Iterator[Slide]:
+        for place, conflict in enumerate(self._synthesis.conflicts, 1):
+            heads, sides = self._said.backed(conflict.headline), self._said.backed(*conflict.sides)
+            if len(sides) < 2:
+                continue
+            title = heads[0] if heads and heads[0].title else "The papers disagree on one point"
+            leads = ["One side", "The other side", *["A further view"] * len(sides)]
+            rows = [
+                [
+                    Point(lead=lead, text=side.weight),
+                    Point(text=side.text, source=self._said.citation(side), claim=side.claims[0].id),
+                ]
+                for lead, side in zip(leads, sides, strict=False)
+            ]
+            table = Table(
+                header=["Side", "What it finds"], rows=rows, description="Table of the sides of the conflict."
+            )
+            cards = [
+                self._said.point(side).model_copy(update={"lead": lead})
+                for lead, side in zip(leads, sides, strict=False)
+            ]
+            drafts = [
+                self._said.slide("conflict", "Where the papers disagree", title, sides, points=cards),
+                self._said.slide("conflict", "Where the papers disagree", title, sides, visual=table),
+            ]
+            slide = first_that_fits(filter(is_brief, drafts)) or drafts[-1]
+            slide.doubts.insert(0, "It says that papers disagree: check that they measured the same thing.")
+            yield slide.model_copy(update={"key": f"conflict:{place}", "source": ""})
+
+    def _gathered(self, kind: SlideKind, kicker: str, header: str, statements: Sequence[Backed]) -> Slide | None:
+        """The first statement that can be a title heads the rest."""
+        if not statements:
+            return None
+        if len(statements) == 1:
+            return self._said.quoted(kind, kicker, statements[0])
+        head = next((it for it in statements if it.title), None)
+        rest = [it for it in statements if it is not head]
+        return self._said.listing(kind, kicker, head or kicker, header if head else kicker, rest)
+
+    def _counted(
+        self, kind: SlideKind, kicker: str, title: str, header: str, statements: Sequence[Backed]
+    ) -> Slide | None:
+        """Statements of equal standing, under a title that counts them."""
+        if len(statements) == 1:
+            return self._said.quoted(kind, kicker, statements[0])
+        return self._said.listing(kind, kicker, title.format(len(statements)), header, statements)
+
+    def agreements(self) -> Slide | None:
+        found = self._said.backed(*self._synthesis.agreements)
+        return self._counted(
+            "agreements", "Where the papers agree", "The papers agree on {} points", "Agreement", found
+        )
+
+    def limits(self) -> Slide | None:
+        found = self._said.backed(*self._synthesis.limits)
+        return self._counted("limits", "Limits of the evidence", "The evidence is limited in {} ways", "Limit", found)
+
+    def gaps(self) -> Slide | None:
+        found = self._said.backed(*self._synthesis.gaps)
+        return self._counted("gaps", "What remains open", "The papers leave {} questions open", "Gap", found)
+
+    def conclusions(self) -> Slide | None:
+        """With no conclusion of its own, a synthesis ends on its themes' headlines."""
+        found = self._said.backed(*self._synthesis.conclusions) or [statements[0] for _, statements in self.themes]
+        if self._synthesis.conclusions:
+            slide = self._gathered("closing", "Conclusions", "Further conclusions", found)
+        else:
+            slide = self._said.listing("closing", "Conclusions", "In sum, the papers show this", "Finding", found)
+        if slide and (warning := caution(self._material)):
+            warned = slide.model_copy(update={"source": f"{slide.source} {warning}".strip()})
+            slide = warned if fits(warned, BODY_SIZE) else slide
+            slide.doubts.insert(0, warning)
+        return slide
+
+    def takeaway(self) -> Slide | None:
+        if not (takeaway := self._material.review.takeaway) or not (text := one_line(takeaway.text)):
+            return None
+        point = Point(text=text, by_user=True)
+        notes = self._material.notes(f"My own takeaway: {text}")
+        return Slide(kind="closing", key="takeaway", title=TAKEAWAY, kicker="In closing", points=[point], notes=notes)
+
+
+def _texts(slide: Slide) -> set[str]:
+    cells = [cell for row in slide.visual.rows for cell in row] if isinstance(slide.visual, Table) else []
+    return {point.text for point in (*slide.points, *cells)}

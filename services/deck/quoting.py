@@ -1,0 +1,213 @@
+"""The slides of a briefing that gather quotes from several papers. They draw no conclusion from them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+
+from ..claims.models import Claim, ClaimKind
+from ..text import counted, one_line, squeezed, stems
+from .composing import compose, suits_title
+from .drafting import bare, filled, papers_of, place_of, quote_row, source_doubts, spares
+from .framing import caution
+from .material import Material, in_turn
+from .models import Point, Slide, Table
+
+TAKEAWAY = "The presenter’s own takeaway"
+
+_SETTINGS = "The papers may have tested different settings."
+_LAST_WORD = "The talk ends on these findings: check that they are fair to the rest."
+_MOST_CARDS, _MOST_ROWS, _MOST_REMARKS = 3, 4, 3
+_BRIEF = 175  # characters
+_TROUBLE = re.compile(
+    r"\b(?:difficult|hard to|lack|challeng|problem|unstable|unsolved|unclear|unknown|known to|little is|no stud|limit"
+    r"|fail|suffer|poor|costly|expensive|burden|risk|remains?|rarely|only a few|handful|scarce|neglect|however)",
+    re.IGNORECASE,
+)
+_OWN_AIM = re.compile(r"\b(?:we|our|aims?|goal|objective|purpose|this (?:paper|study|work|article))\b", re.IGNORECASE)
+_WEIGHS = re.compile(
+    r"\b(?:contra|unlike|outperform|suffer|less|more|worse|worst|better|faster|slower|improv|compar|confirm|consistent"
+    r"|agree|cannot|fail|increas|reduc|simpler)",
+    re.IGNORECASE,
+)
+_LEANS = re.compile(r"\b(?:this|these|those|both|Fig(?:ure)?|Table|Sections?)\b|^(?:It|They)\b", re.IGNORECASE)
+_SUMS_UP = re.compile("conclu|abstract|summary", re.IGNORECASE)
+_OPEN_TITLES: dict[tuple[str, ...], str] = {
+    ("limit",): "Limits that the authors name",
+    ("future_work",): "Future work that the authors name",
+    ("limit", "future_work"): "Limits and future work that the authors name",
+}
+
+
+def _unsaid(material: Material, kinds: Sequence[ClaimKind], said: Collection[str]) -> list[Claim]:
+    """The papers take turns."""
+    return list(in_turn([c for c in material.claims(p, *kinds) if c.id not in said] for p in material.by_priority()))
+
+
+def problem(material: Material, said: Collection[str]) -> Slide | None:
+    def names_trouble(claim: Claim) -> bool:
+        return bool(_TROUBLE.search(claim.text)) and not _OWN_AIM.search(claim.text)
+
+    aims = [claim for claim in _unsaid(material, ["aim"], said) if claim.on_question or names_trouble(claim)]
+    aims.sort(key=lambda claim: (len(claim.text) > _BRIEF, not names_trouble(claim), not claim.on_question))
+
+    def draft(claims: list[Claim]) -> Slide:
+        kinds = {names_trouble(claim) for claim in claims}
+        what = "The problem and the aims" if len(kinds) > 1 else "The problem" if True in kinds else "The aims"
+        return Slide(
+            kind="problem",
+            title=f"{what}, as the papers put {'it' if kinds == {True} else 'them'}",
+            kicker="Background",
+            claims=[claim.id for claim in claims],
+            papers=papers_of(claims),
+            points=[material.point(claim) for claim in claims],
+            notes=material.notes("This is where the authors say that they started from.", claims),
+            choices=spares(material, aims[: _MOST_CARDS * 3], claims),
+            doubts=source_doubts(material, papers_of(claims)),
+        )
+
+    chosen = _as_cards(draft, aims, _MOST_CARDS)
+    return draft(chosen) if chosen else None
+
+
+def _as_cards(draft: Callable[[list[Claim]], Slide], claims: Sequence[Claim], most: int) -> list[Claim]:
+    """One claim a paper, and only as many as stand side by side."""
+    chosen: list[Claim] = []
+    for claim in claims[: most * 4]:
+        if len(chosen) < most and claim.paper not in papers_of(chosen):
+            slide = draft([*chosen, claim])
+            page = compose(slide)
+            if page.fits and (len(slide.points) == 1 or "second" in page.texts):
+                chosen.append(claim)
+    return chosen
+
+
+def remarks(material: Material) -> Iterator[Slide]:
+    """A slide for each paper that later ones weigh up, the most discussed first."""
+    about: dict[str, list[Claim]] = defaultdict(list)
+    for remark in sorted(material.review.remarks, key=lambda remark: not remark.on_question):
+        known = remark.paper in material.theme_of and remark.about in material.theme_of
+        if known and remark.about and (remark.on_question or _WEIGHS.search(remark.text)):
+            about[remark.about].append(remark)
+
+    def interest(paper: str) -> float:
+        return sum(remark.on_question * (1 + bool(_WEIGHS.search(remark.text))) + 0.25 for remark in about[paper][:3])
+
+    for paper in sorted(about, key=interest, reverse=True):
+        terms = set(stems(about[paper][0].text))
+        own = material.claims(paper, "finding") or material.claims(paper, "method", "aim")
+        if not own:
+            continue
+        draft = partial(
+            _remarks, material, max(own, key=lambda it: len(terms & set(stems(it.text))) + 2 * it.on_question)
+        )
+        if chosen := filled(draft, about[paper], _MOST_REMARKS, 16) or filled(draft, about[paper], 1):
+            yield draft(chosen).model_copy(update={"choices": spares(material, about[paper], chosen)})
+
+
+def _remarks(material: Material, own: Claim, later: list[Claim]) -> Slide:
+    name = material.method_names.get(own.paper) or material.citations.name(own.paper)
+    year, others = material.papers[own.paper].year, [material.papers[paper].year for paper in papers_of(later)]
+    when = "later" if year and all(other and other >= year for other in others) else "other"
+    who = f"{when} papers say" if len(others) > 1 else "a later paper says" if when == "later" else "another paper says"
+    first = Point(lead="The paper itself", source=material.citations.cite(own))
+    rows = [[first, bare(material, own)], *(quote_row(material, remark) for remark in later)]
+    claims = [own, *later]
+    return Slide(
+        kind="remarks",
+        key=f"remarks:{own.paper}",
+        title=f"What {who} about {name}",
+        kicker="Between the papers",
+        claims=[claim.id for claim in claims],
+        papers=papers_of(claims),
+        visual=Table(header=["Source", "What it says"], rows=rows, description=f"Table of statements about {name}."),
+        source=_SETTINGS,
+        notes=material.notes(f"First, what {name} reports; then what {who} about it. {_SETTINGS}", claims),
+        doubts=["Check that its quotes are about the same thing.", *source_doubts(material, papers_of(claims))],
+    )
+
+
+def _open_slide(material: Material, total: int, claims: list[Claim]) -> Slide:
+    claims = sorted(claims, key=lambda claim: claim.kind != "limit")
+    kinds = tuple(dict.fromkeys(claim.kind for claim in claims))
+    title, rows = _OPEN_TITLES[kinds], [quote_row(material, claim) for claim in claims]
+    if len(kinds) > 1:
+        for row, claim in zip(rows, claims, strict=True):
+            row[0].source = f"{'Limit' if claim.kind == 'limit' else 'Future work'}, {place_of(material, claim)}"
+    table = Table(header=["Source", "What it says"], rows=rows, description=f"Table: {title.lower()}.")
+    caveat = "Later work may have settled what a paper left open."
+    return Slide(
+        kind="limits" if "limit" in kinds else "future_work",
+        title=title,
+        kicker="What remains open",
+        claims=[claim.id for claim in claims],
+        papers=papers_of(claims),
+        points=[material.point(claims[0])] if len(claims) == 1 else [],
+        visual=table if len(claims) > 1 else None,
+        source=(f"{len(claims)} of {total:,} such statements. " if total > len(claims) else "") + caveat,
+        notes=material.notes(f"These points are the authors’ own, not a judgement of the field. {caveat}", claims),
+        doubts=source_doubts(material, papers_of(claims)),
+    )
+
+
+def open_points(material: Material, kinds: Sequence[ClaimKind], said: Collection[str]) -> Slide | None:
+    """Limits, future work or both, from as many different papers as there is room for."""
+    offered = list(in_turn(_unsaid(material, [kind], said) for kind in kinds))
+    offered.sort(key=lambda claim: len(claim.text.split()) < 10)  # "Future work will improve X" tells nothing
+    draft = partial(_open_slide, material, len(offered))
+    chosen = filled(draft, offered, _MOST_ROWS, 16) or filled(draft, offered, 1)
+    return draft(chosen).model_copy(update={"choices": spares(material, offered[:12], chosen)}) if chosen else None
+
+
+def _nearest(material: Material) -> list[Claim]:
+    """The findings fit to end on: on the question, brief, clear alone, and written to sum up."""
+    topic = set(stems(material.review.understanding.question))
+    findings = [claim for claim in _unsaid(material, ["finding"], ()) if not material.papers[claim.paper].retracted]
+
+    def standing(claim: Claim) -> float:
+        clear = len(claim.text) <= _BRIEF and not _LEANS.search(claim.text)
+        return (
+            3 * clear + bool(_SUMS_UP.search(claim.section)) + len(topic & set(stems(claim.text))) / max(len(topic), 1)
+        )
+
+    ranked = sorted([claim for claim in findings if claim.on_question] or findings, key=standing, reverse=True)
+    distinct = list({squeezed(claim.text): claim for claim in reversed(ranked)}.values())[::-1]
+    by_theme: dict[str, list[Claim]] = defaultdict(list)
+    for claim in sorted(distinct, key=standing, reverse=True):
+        by_theme[material.theme_of[claim.paper]].append(claim)
+    return list(in_turn(by_theme.values()))
+
+
+def closing(material: Material) -> Slide | None:
+    """What the papers report nearest the question, under the user's takeaway if there is one."""
+    offered, warning = _nearest(material), caution(material)
+    takeaway = one_line(material.review.takeaway.text) if material.review.takeaway else ""
+    heads = bool(takeaway and offered) and suits_title(takeaway, squeezed=True)
+    own = [Point(lead=TAKEAWAY, text=takeaway, by_user=True)] if takeaway and not heads else []
+
+    def draft(claims: list[Claim]) -> Slide:
+        near = any(claim.on_question for claim in claims)
+        label = "What the papers report nearest the question" if near else "What the papers report"
+        share = f"From {len(claims)} of {counted(len(material.theme_of), 'paper')}; the report has every finding."
+        say = (
+            f"To close, back to the question: {one_line(material.review.understanding.question)} {label} is shown here."
+        )
+        return Slide(
+            kind="closing",
+            title=takeaway if heads else label if claims else TAKEAWAY,
+            title_by_user=heads,
+            kicker=TAKEAWAY if heads else "In closing",
+            claims=[claim.id for claim in claims],
+            papers=papers_of(claims),
+            points=[*(material.point(claim) for claim in claims), *own],
+            source=warning or (share if claims else ""),
+            notes=material.notes(say + (f" My own takeaway: {takeaway}" if takeaway else ""), claims, [warning]),
+            choices=spares(material, offered[: _MOST_CARDS * 3], claims),
+            doubts=[*filter(None, [warning]), *source_doubts(material, papers_of(claims)), _LAST_WORD],
+        )
+
+    chosen = _as_cards(draft, offered, _MOST_CARDS - len(own))
+    if not chosen:
+        own = [Point(lead=TAKEAWAY, text=takeaway, by_user=True)] if takeaway else []
+        heads = False
+    return draft(chosen) if chosen or own else None
