@@ -116,6 +116,9 @@ def _add_piece(shapes: Any, piece: Piece) -> None:
         shape = shapes.add_connector(MSO_CONNECTOR.STRAIGHT, left, top, left + width, top + height)
         head = '<a:tailEnd type="triangle"/>' if piece.form == "arrow" else ""
         shape.element.spPr.append(_xml(f'<a:ln w="25400">{fill}{head}</a:ln>'))
+        for end, (place, side) in zip(("stCxn", "endCxn"), piece.joins or (), strict=False):
+            glue = _xml(f'<a:{end} id="{shapes[place].shape_id}" idx="{side}"/>')
+            shape.element.xpath("./*/p:cNvCxnSpPr")[0].append(glue)
         return
     shape = shapes.add_shape(MSO_SHAPE.OVAL if piece.form == "dot" else MSO_SHAPE.RECTANGLE, left, top, width, height)
     shape.element.spPr.extend([_xml(fill), _xml("<a:ln><a:noFill/></a:ln>")])
