@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from ..services.editing.store import GateFiles
 from ..services.errors import LitdeckError
 from ..services.runs.folder import RunFolder
 from ..services.runs.models import Decision, Gate, Stage
@@ -9,7 +10,7 @@ from ..services.runs.trace import append_trace
 from ..services.stages.endings import explain
 from ..services.stages.events import RunEvent
 from .member import Member, title_of
-from .messages import Approval, Approved, Body, Done, Ended
+from .messages import Approval, Approved, Body, Done, Ended, Revise
 from .team import Team
 
 _STAGE_OF: dict[Gate, Stage] = {"papers": "screen", "findings": "claims", "outline": "outline"}
@@ -19,7 +20,7 @@ class User(Protocol):
     def notify(self, event: RunEvent) -> None: ...
 
     async def decide(self, gate: Gate, folder: RunFolder) -> Decision:
-        """Raise WaitingAtGate to leave the run waiting."""
+        """Raise WaitingAtGate to leave the run waiting. At the outline, show `current_draft(folder)`."""
         ...
 
 
@@ -43,6 +44,9 @@ class Gateway(Member):
 
     async def _ask(self, asker: str, gate: Gate) -> None:
         folder = self.run.folder
+        if gate == "outline" and not GateFiles(folder).is_current():  # it stopped just after a decision was saved
+            self.tell(asker, Revise())
+            return
         self.run.enter(None)
         self.run.set_state("waiting")
         decision = await self._user.decide(gate, folder)
@@ -50,4 +54,4 @@ class Gateway(Member):
         append_trace(folder.trace, "decision", self.title, title_of(asker), decision)
         self.run.set_state("running")
         self.run.enter(_STAGE_OF[gate])
-        self.tell(asker, Approved(gate=gate))
+        self.tell(asker, Revise() if gate == "outline" and decision.again else Approved(gate=gate))

@@ -1,7 +1,6 @@
-"""The three gates in a terminal: a numbered list, from which the user drops or keeps items."""
+"""A gate in a terminal as a numbered list, from which the user drops or keeps items."""
 
 import re
-from collections.abc import Callable
 from string import ascii_lowercase
 from typing import Literal
 
@@ -10,23 +9,20 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..services.claims.models import Claim
 from ..services.errors import BadInput
-from ..services.runs.folder import RunFolder
 from ..services.runs.models import Decision, Gate
-from ..services.screening.ledger import Candidate
-from ..services.writing.citations import Citations
 
 _OTHERS_SHOWN = 5  # items left out that are listed before the user asks for all
-_WORDS: dict[str, Literal["approve", "quit", "all"]] = {
-    **dict.fromkeys(("", "y", "yes", "ok", "approve"), "approve"),
-    **dict.fromkeys(("q", "quit", "n", "no", "stop"), "quit"),
+APPROVING = ("", "y", "yes", "ok", "okay", "approve", "done", "go", "go ahead", "continue", "looks good", "lgtm")
+QUITTING = ("q", "quit", "exit", "n", "no", "stop")
+_WORDS: dict[str, Literal["approve", "all"]] = {
+    **dict.fromkeys(APPROVING, "approve"),
     "all": "all",
 }
 
 
 class Command(BaseModel):
-    verb: Literal["approve", "quit", "all", "drop", "keep", "alt", "swap"]
+    verb: Literal["approve", "all", "drop", "keep", "alt", "swap"]
     spans: list[tuple[int, int]] = []
     number: int = 0  # the item whose alternatives are meant
     letter: str = ""
@@ -42,7 +38,7 @@ def parse_command(answer: str) -> Command:
         return Command(verb="swap", number=int(found[1]), letter=found[2])
     span = r"(\d{1,6})(?:[-–](\d{1,6}))?"
     verb, *parts = re.split(r"[\s,]+", text.strip(","))
-    spans = [re.fullmatch(span, part) for part in parts if part not in ("and", "slide", "slides", "paper", "claim")]
+    spans = [re.fullmatch(span, part) for part in parts if part not in ("and", "paper", "claim")]
     if verb not in ("drop", "d", "keep", "k") or not spans or not all(spans):
         raise BadInput("That was not understood, and nothing was changed.")
     return Command(
@@ -151,47 +147,3 @@ class GateView:
             keep=list(swaps.values())
             + [item.id for item in self._items if item.id in (self._insisted & self._kept) - set(swaps)],
         )
-
-
-def _paper_item(candidate: Candidate) -> Item:
-    paper = candidate.paper
-    copy = "your file" if paper.own else "open access" if paper.may_have_full_text else "no open copy known"
-    reason = candidate.assessment.reason if candidate.assessment else ""
-    return Item(
-        id=paper.id,
-        headline=f"{paper.title} ({paper.year or 'n.d.'})",
-        detail=f"score {paper.relevance_score:.2f} · {copy} · {reason}",
-        flag="retracted" if paper.retracted else "looks off-topic" if paper.off_topic else "",
-        proposed=candidate.chosen,
-    )
-
-
-def _papers(folder: RunFolder) -> GateView:
-    return GateView("papers", "Which papers should be read?", list(map(_paper_item, folder.ledger.load().ranked())))
-
-
-def _findings(folder: RunFolder) -> GateView:
-    papers = folder.research.load().papers
-    citations = Citations(papers)
-    offered = {paper.id: folder.extras(paper.id).load().alternatives for paper in papers}
-
-    def item(claim: Claim, others: list[Claim]) -> Item:
-        kind = f"on {citations.name(claim.about)}" if claim.about else claim.kind.replace("_", " ")
-        return Item(
-            id=claim.id,
-            headline=claim.text,
-            detail=f"{kind} · {citations.cite(claim)}" + (f" · “{claim.quote}”" if claim.written_by == "model" else ""),
-            alternatives=[item(other, []) for other in others if other.kind == claim.kind],
-        )
-
-    items = [item(claim, offered[claim.paper]) for claim in folder.claims.load()]
-    return GateView("findings", "These claims passed their check. Which should the review use?", items)
-
-
-def _outline(folder: RunFolder) -> GateView:
-    slides = enumerate(folder.proposed_outline.load().slides, 1)
-    items = [Item(id=str(number), headline=f"[{slide.kind}] {slide.title}") for number, slide in slides]
-    return GateView("outline", "Which slides should the deck have?", items)
-
-
-VIEWS: dict[Gate, Callable[[RunFolder], GateView]] = {"papers": _papers, "findings": _findings, "outline": _outline}

@@ -14,7 +14,10 @@ from ..services.errors import BadInput, WaitingAtGate
 from ..services.runs.folder import RunFolder
 from ..services.runs.models import Decision, Gate
 from ..services.stages.events import Notice, RunEvent
-from .gates import VIEWS, parse_command
+from .findings_gate import findings_view
+from .gates import QUITTING, GateView, parse_command
+from .outline_gate import OutlineGate
+from .papers_gate import papers_view
 from .progress import StageProgress
 
 _LONGEST_ANSWER = 4096
@@ -25,6 +28,7 @@ class Terminal:
         self._console = console
         self._pass_gates = pass_gates
         self._progress = StageProgress(console)
+        self._outline_gate = OutlineGate(console, self._ask)
 
     def __enter__(self) -> Self:
         self._progress.starting()
@@ -47,15 +51,22 @@ class Terminal:
         self._progress.finish()
         if sys.stdin is None or not sys.stdin.isatty():
             raise WaitingAtGate(f"Waiting at the {gate} gate, with no terminal to ask in. Resume in one, or add --yes.")
-        view = VIEWS[gate](folder)
+        if gate == "outline":
+            return await self._outline_gate.decide(folder)
+        return await self._decide_on_list(gate, papers_view(folder) if gate == "papers" else findings_view(folder))
+
+    async def _ask(self, gate: Gate, hint: str) -> str:
+        self._console.print(f"{hint}\n{gate}> ", style="bold", end="")
+        answer = await _read_line()
+        if not answer or answer.strip().casefold() in QUITTING:  # an empty read is Ctrl-D, never approval
+            raise WaitingAtGate(f"The run waits at the {gate} gate.")
+        return answer
+
+    async def _decide_on_list(self, gate: Gate, view: GateView) -> Decision:
         view.show(self._console)
         while True:
-            self._console.print(f"{view.help}\n{gate}> ", style="bold", end="")
-            answer = await _read_line()
             try:
-                command = parse_command(answer if answer else "quit")  # an empty read is Ctrl-D, never approval
-                if command.verb == "quit":
-                    raise WaitingAtGate(f"The run waits at the {gate} gate.")
+                command = parse_command(await self._ask(gate, view.help))
                 if command.verb == "approve":
                     return view.decision()
                 view.change(command)

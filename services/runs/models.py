@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
+from ..editing.edits import Edit
 from ..sources.models import Confirmation, Paper
 
 FORMAT = 1
@@ -91,10 +92,12 @@ class Reading(BaseModel):
 
 
 class Decision(BaseModel):
-    """A gate's approval, with the changes made there: ids of papers or claims, or numbers of slides."""
+    """The answer at a gate, with the changes made there: ids of papers or claims, or numbers of slides."""
 
     gate: Gate
     by: Literal["user", "--yes"] = "user"
     drop: list[str] = []
     keep: list[str] = []
+    edits: list[Edit] = []  # at the outline gate
+    again: bool = False  # at the outline gate: show the result, where otherwise this approves it
     time: datetime = Field(default_factory=now)

@@ -1,19 +1,47 @@
-"""Proposing the deck's outline, and applying what the user decided about it."""
+"""Proposing the deck's outline, and handing on the one that the user approved."""
 
-from ..deck.outlining import drop_slides, plan_outline
+from ..editing.drafting import first_draft
+from ..editing.models import Wishes
+from ..editing.store import GateFiles
+from ..editing.themes import edited_review
+from ..editing.topics import all_claims
+from ..files import write_atomically
 from ..text import counted
+from ..writing.results import final_report_of
 from .run import WORK_SECONDS, Run
 
 
 async def propose_outline(run: Run) -> None:
-    review, options = run.folder.review.load(), run.options
-    outline = await run.workers.run(WORK_SECONDS, plan_outline, review, options.slides, options.slides_per_paper)
-    run.folder.proposed_outline.save(outline)
-    run.folder.outline.save(outline)
-    run.progress(counted(len(outline.slides), "slide"))
+    GateFiles(run.folder).unedited_review.save(run.folder.review.load())
+    await start_draft(run)
+    run.progress(counted(len(run.folder.outline.load().slides), "slide"))
+
+
+async def start_draft(run: Run) -> None:
+    files, options = GateFiles(run.folder), run.options
+    if not files.unedited_review.exists():  # a folder from before the outline could be edited
+        files.unedited_review.save(run.folder.review.load())
+    wishes = Wishes(slides=options.slides, slides_per_paper=options.slides_per_paper)
+    draft = await run.workers.run(WORK_SECONDS, first_draft, files.unedited_review.load(), wishes)
+    run.folder.proposed_outline.save(draft.outline)
+    run.folder.outline.save(draft.outline)
+    files.draft.save(draft)
 
 
 def settle_outline(run: Run) -> None:
-    """Apply the user's changes. It starts from the proposal, so doing it twice does no harm."""
-    outline, dropped = run.folder.proposed_outline.load(), run.folder.decision("outline").drop
-    run.folder.outline.save(drop_slides(outline, [int(number) for number in dropped]) if dropped else outline)
+    """Put the user's changes into the outline and the review. Doing it twice does no harm."""
+    folder, files = run.folder, GateFiles(run.folder)
+    if not files.draft.exists():  # an older folder, whose outline is settled already
+        return
+    draft = files.draft.load()
+    review = edited_review(files.unedited_review.load(), draft.wishes, files.supports.load())
+    folder.outline.save(draft.outline)
+    folder.review.save(review)
+    write_atomically(folder.path / "final_report.json", final_report_of(review).model_dump_json(indent=2))
+    # A runner-up that was swapped in is now cited, so it belongs among the claims.
+    listed, claims = {claim.id: claim for claim in folder.claims.load()}, all_claims(review)
+    cited = {name: claims[name] for slide in draft.outline.slides for name in slide.claims if name in claims}
+    folder.claims.save(list((listed | cited).values()))
+    for reply in draft.replies:
+        if reply.kind == "own_words":  # written with the approval, so the gate could not say so
+            run.warn(reply.text)

@@ -1,0 +1,1 @@
+"""What the user changes at the outline gate."""
