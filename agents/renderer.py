@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..services.deck.models import Remedy
 from ..services.deck.office import find_office
 from ..services.stages.outlining import settle_outline
-from ..services.stages.presenting import convert_deck, draw_deck, repair_outline
+from ..services.stages.presenting import convert_deck, draw_deck, fit_to_template, repair_outline
 from ..services.stages.reporting import write_reports
 from .base import PlanAgent, action, job
 from .terms import Fact
@@ -18,6 +18,8 @@ class Renderer(PlanAgent):
         yield from super().beliefs()
         if find_office():
             yield Fact("has_libreoffice")
+        if self.run.options.template:
+            yield Fact("has_template")
 
     @job
     async def write_reports(self) -> Fact:
@@ -27,6 +29,11 @@ class Renderer(PlanAgent):
     @action
     def take_approved_outline(self) -> None:
         settle_outline(self.run)
+
+    @job
+    async def fit_to_template(self) -> Fact:
+        await fit_to_template(self.run)
+        return Fact("fitted")
 
     @job
     async def draw(self, round: int) -> Fact:

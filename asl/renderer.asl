@@ -1,9 +1,14 @@
 // Renderer: which outputs this machine can make.
-// From the machine: has_libreoffice.
+// From the machine: has_libreoffice. From the run: has_template.
 
 +!render <- .take_approved_outline; .write_reports.
 
+@fit_to_template
++!reported : has_template <- .fit_to_template.
+
 +!reported <- .draw(1).
+
++!fitted <- .draw(1).
 
 +!repair(Round, Remedies) <- .mend(Round, Remedies).
 

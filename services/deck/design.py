@@ -1,14 +1,14 @@
 """A design: one layout for each purpose, and the slots that it offers. litdeck's own is defined here."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from .fonts import ARIAL
 from .measuring import Align, Anchor, Box
 
-Purpose = Literal["cover", "section", "quote", "pair", "trio", "list", "visual", "beside", "below", "explained"]
+Purpose = Literal["cover", "section", "quote", "pair", "trio", "two_rows", "three_rows", "list", "visual", "beside", "below", "explained"]
 Role = Literal["title", "kicker", "body", "second", "third", "visual", "caption", "source", "footer", "number"]
 
-FONT = "Arial"
 PALETTE = {
     "dk1": "17242B",
     "lt1": "FFFFFF",
@@ -27,9 +27,17 @@ INK, WHITE, DEEP, TINT = "tx1", "bg1", "tx2", "bg2"
 ACCENT, HIGHLIGHT, MUTED, GOLD, RULE = "accent1", "accent2", "accent3", "accent4", "accent6"
 
 
+GAP = 22
+
+
+class Paint(NamedTuple):
+    base: str  # a theme colour, or "#RRGGBB"
+    changes: tuple[tuple[str, int], ...] = ()  # as in the file: ("lumMod", 75000)
+
+
 @dataclass(frozen=True)
 class Slot:
-    """A layout's placeholder."""
+    """A layout's placeholder or, if it has no type, a text box."""
 
     index: int
     type: str  # as in the file: "title", "body", "obj", "ftr", ...
@@ -41,6 +49,8 @@ class Slot:
     align: Align = "l"
     fill: str | None = None
     inset: float = 0
+    font: str = ARIAL
+    stated: bool = False  # the layout does not say all this, so the slide must
 
 
 @dataclass(frozen=True)
@@ -49,108 +59,117 @@ class Layout:
     slots: dict[Role, Slot]
     dark: bool = False
     ornaments: list[tuple[Box, str]] = field(default_factory=list)  # rectangles and their colours
+    room: Box | None = None  # what text and visual share out between them
+    origin: tuple[int, int] | None = None  # in a template: the place of its master, and its own under that
+    colours: dict[str, Paint] = field(default_factory=dict)  # in a template: what stands for each of ours
+    typeface: str = "+mn-lt"
 
 
 @dataclass(frozen=True)
 class Design:
     canvas: Box
     layouts: dict[Purpose, Layout]
+    scale: float = 1  # points on the slide to each point here
+    adopted: bool = False  # from a user's template
 
 
-_LEFT, _WIDTH, _TOP, _HEIGHT, _GAP = 48, 864, 122, 352, 24
-_CONTENT = Box(_LEFT, _TOP, _WIDTH, _HEIGHT)
+def arrangements(frame: dict[Role, Slot], room: Box) -> dict[Purpose, Layout]:
+    """The content layouts, for any design: `frame` holds what they all have, around the `room` for content."""
+
+    def layout(name: str, slots: dict[Role, Slot]) -> Layout:
+        heading: dict[Role, Slot] = {"title": frame["title"], "kicker": frame["kicker"]}
+        return Layout(name, heading | slots | frame, room=room)
+
+    def cards(boxes: list[Box], sizes: tuple[int, ...], inset: float, anchor: Anchor = "ctr") -> dict[Role, Slot]:
+        roles: list[tuple[Role, int]] = [("body", 1), ("second", 11), ("third", 12)]
+        return {
+            role: Slot(index, "body", box, sizes, anchor=anchor, fill=TINT, inset=inset)
+            for (role, index), box in zip(roles, boxes, strict=False)
+        }
+
+    def rows(count: int) -> list[Box]:
+        step = room.height / count
+        return [room._replace(top=room.top + place * step, height=step - 12) for place in range(count)]
+
+    def figure(box: Box) -> dict[Role, Slot]:
+        return {
+            "visual": Slot(13, "obj", box._replace(height=box.height - 50), (18,)),
+            "caption": Slot(14, "body", box.after(top=box.bottom - 44), (12,), MUTED),
+        }
+
+    side, strip = room._replace(width=room.width * 0.34), room._replace(height=room.height * 0.25)
+    upper = room._replace(height=room.height * 0.6)
+    return {
+        "quote": layout("Quote", cards([room], (36, 32, 30, 28, 26, 24, 22, 20, 18), 34)),
+        "pair": layout("Two cards", cards(room.columns(2, GAP), (26, 24, 22, 20, 18), 20, "t")),
+        "trio": layout("Three cards", cards(room.columns(3, GAP), (24, 22, 20, 18), 20, "t")),
+        "two_rows": layout("Two rows", cards(rows(2), (26, 24, 22, 20, 18), 16)),
+        "three_rows": layout("Three rows", cards(rows(3), (22, 20, 18), 14)),
+        "list": layout("Text", {"body": Slot(1, "body", room, (22, 20, 18, 16, 14))}),
+        "visual": layout("Figure or table", figure(room)),
+        "beside": layout(
+            "Quote beside figure", cards([side], (22, 20, 18), 16) | figure(room.after(left=side.right + GAP))
+        ),
+        "below": layout("Quote above figure", cards([strip], (20, 18), 12) | figure(room.after(top=strip.bottom + 12))),
+        "explained": layout(
+            "Diagram and text",
+            {
+                "visual": Slot(13, "obj", upper, (18,)),
+                "body": Slot(1, "body", room.after(top=upper.bottom + 12), (18, 16, 14)),
+            },
+        ),
+    }
+
+
+_LEFT, _WIDTH = 48, 864
+_CONTENT = Box(_LEFT, 120, _WIDTH, 356)
 
 MASTER = Layout(
     "litdeck",
     {
-        "title": Slot(0, "title", Box(_LEFT, 45, _WIDTH, 66), (26, 24, 22), DEEP, bold=True),
+        "title": Slot(0, "title", Box(_LEFT, 43, _WIDTH, 69), (28, 26, 24, 22), DEEP, bold=True),
         "body": Slot(1, "body", _CONTENT, (20,)),
-        "footer": Slot(20, "ftr", Box(_LEFT, 514, 790, 16), (11,), MUTED, anchor="ctr"),
-        "number": Slot(21, "sldNum", Box(852, 514, 60, 16), (11,), MUTED, anchor="ctr", align="r"),
+        "footer": Slot(20, "ftr", Box(_LEFT, 517, 790, 23), (11,), RULE, anchor="ctr"),
+        "number": Slot(21, "sldNum", Box(852, 517, 60, 23), (11,), GOLD, True, "ctr", "r"),
     },
-    ornaments=[(Box(0, 24, 12, 53), ACCENT), (Box(_LEFT, 510, _WIDTH, 0.75), RULE)],
+    ornaments=[(Box(0, 23, 12, 52), ACCENT), (Box(0, 517, 960, 23), DEEP), (Box(0, 517, 12, 23), GOLD)],
 )
+_FRAME: dict[Role, Slot] = {
+    "title": MASTER.slots["title"],
+    "kicker": Slot(10, "body", Box(_LEFT, 22, _WIDTH, 19), (14, 12), ACCENT, bold=True),
+    "source": Slot(15, "body", Box(_LEFT, 480, _WIDTH, 30), (12,), MUTED, anchor="b"),
+    "footer": MASTER.slots["footer"],
+    "number": MASTER.slots["number"],
+}
 
 
-def _content(name: str, slots: dict[Role, Slot], ornaments: list[tuple[Box, str]] | None = None) -> Layout:
-    every: dict[Role, Slot] = {
-        "title": MASTER.slots["title"],
-        "kicker": Slot(10, "body", Box(_LEFT, 23, _WIDTH, 19), (14, 12), ACCENT, bold=True),
-        **slots,
-        "source": Slot(15, "body", Box(_LEFT, 477, _WIDTH, 30), (12,), MUTED, anchor="b"),
-        "footer": MASTER.slots["footer"],
-        "number": MASTER.slots["number"],
-    }
-    return Layout(name, every, ornaments=ornaments or [])
+def _marked_page() -> list[tuple[Box, str]]:
+    """The cover's emblem: a page of a paper, with one sentence marked."""
+    lengths = (150, 150, 118, 0, 150, 150, 150, 84, 0, 150, 150, 132)
+    lines = [(Box(786, 178 + 19 * row, length, 6), RULE) for row, length in enumerate(lengths) if length]
+    marked = [(Box(780, 267 + 19 * row, length + 12, 18), GOLD) for row, length in enumerate(lengths[5:8], 0)]
+    inked = [(box, DEEP if 267 < box.top < 324 else colour) for box, colour in lines]
+    return [(Box(760, 108, 200, 324), WHITE), (Box(786, 138, 112, 14), DEEP), *marked, *inked]
 
 
-def _cards(name: str, count: int, top: float, height: float, sizes: tuple[int, ...]) -> Layout:
-    width = (_WIDTH - _GAP * (count - 1)) / count
-    boxes = [Box(_LEFT + place * (width + _GAP), top, width, height) for place in range(count)]
-    roles: list[tuple[Role, int]] = [("body", 1), ("second", 11), ("third", 12)]
-    slots = {
-        role: Slot(index, "body", box, sizes, fill=TINT, inset=22)
-        for (role, index), box in zip(roles, boxes, strict=False)
-    }
-    return _content(name, slots, [(Box(box.left, box.top - 4, width, 4), ACCENT) for box in boxes])
-
-
-def _panel(box: Box, sizes: tuple[int, ...], inset: float) -> Slot:
-    return Slot(1, "body", box, sizes, anchor="ctr", fill=TINT, inset=inset)
-
-
-def _bar_beside(box: Box) -> list[tuple[Box, str]]:
-    return [(Box(box.left - 4, box.top, 4, box.height), ACCENT)]
-
-
-def _figure(box: Box) -> dict[Role, Slot]:
-    return {
-        "visual": Slot(13, "obj", box._replace(height=box.height - 50), (18,)),
-        "caption": Slot(14, "body", Box(box.left, box.bottom - 44, box.width, 44), (12,), MUTED),
-    }
-
-
-def _dark(name: str, title_type: str, body_type: str) -> Layout:
+def _dark(name: str, title_type: str, body_type: str, width: float, emblem: list[tuple[Box, str]]) -> Layout:
     return Layout(
         name,
         {
-            "title": Slot(0, title_type, Box(84, 96, 792, 224), (44, 40, 34, 28, 24, 20), WHITE, True, "b"),
-            "body": Slot(1, body_type, Box(84, 364, 792, 120), (22, 20, 18), RULE),
-            "footer": Slot(20, "ftr", Box(84, 494, 792, 22), (14,), GOLD, anchor="ctr"),
+            "title": Slot(0, title_type, Box(64, 56, width, 264), (44, 40, 34, 28, 24, 20), WHITE, True, "b"),
+            "body": Slot(1, body_type, Box(64, 362, width, 126), (22, 20, 18), RULE),
+            "footer": Slot(20, "ftr", Box(64, 494, width, 34), (14, 12), GOLD, anchor="ctr"),
         },
         dark=True,
-        ornaments=[(Box(0, 0, 28, 540), ACCENT), (Box(84, 339, 96, 5), GOLD)],
+        ornaments=[*emblem, (Box(64, 338, 96, 5), GOLD)],
     )
 
-
-_LARGE, _SIDE, _STRIP = Box(52, 126, 860, 336), Box(52, _TOP, 292, _HEIGHT - 4), Box(52, _TOP - 2, 860, 92)
 
 LITDECK = Design(
     Box(0, 0, 960, 540),
     {
-        "cover": _dark("Title", "ctrTitle", "subTitle"),
-        "section": _dark("Section", "title", "body"),
-        "quote": _content("Quote", {"body": _panel(_LARGE, (30, 28, 26, 24, 22, 20, 18), 40)}, _bar_beside(_LARGE)),
-        "pair": _cards("Two cards", 2, 130, 332, (24, 22, 20, 18)),
-        "trio": _cards("Three cards", 3, 156, 244, (22, 20, 18)),
-        "list": _content("Text", {"body": Slot(1, "body", _CONTENT, (20, 18, 16, 14))}),
-        "visual": _content("Figure or table", _figure(_CONTENT)),
-        "beside": _content(
-            "Quote beside figure",
-            {"body": _panel(_SIDE, (22, 20, 18), 18), **_figure(Box(368, _TOP, 544, _HEIGHT - 4))},
-            _bar_beside(_SIDE),
-        ),
-        "below": _content(
-            "Quote above figure",
-            {"body": _panel(_STRIP, (20, 18), 12), **_figure(Box(_LEFT, 222, _WIDTH, 256))},
-            _bar_beside(_STRIP),
-        ),
-        "explained": _content(
-            "Diagram and text",
-            {
-                "visual": Slot(13, "obj", Box(_LEFT, _TOP - 2, _WIDTH, 212), (18,)),
-                "body": Slot(1, "body", Box(_LEFT, 342, _WIDTH, 134), (18, 16, 14)),
-            },
-        ),
+        "cover": _dark("Title", "ctrTitle", "subTitle", 664, [(Box(830, 0, 130, 540), ACCENT), *_marked_page()]),
+        "section": _dark("Section", "title", "body", 800, [(Box(900, 0, 60, 540), ACCENT)]),
+        **arrangements(_FRAME, _CONTENT),
     },
 )

@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 from ..text import one_line, squeezed
 from .measuring import EMU_PER_POINT, Box
 from .models import Fault, FaultKind, Outline, Slide, Table
-from .readback import Found, Word, rendered_words, shapes_on
+from .readback import Found, Word, printed_by_layout, rendered_words, shapes_on
 
 _TOLERANCE = 1.5  # points
 _WORDS_NAMED = 6
@@ -38,7 +38,7 @@ def inspect_deck(pptx: Path, pdf: Path | None, outline: Outline) -> list[Fault]:
         shapes = list(shapes_on(drawn))
         flaws = [*_absent(slide, shapes), *_misplaced(shapes, canvas)]
         if pages is not None:
-            flaws += _misrendered(shapes, pages[number - 1])
+            flaws += _misrendered(shapes, pages[number - 1], printed_by_layout(drawn))
         faults += [Fault(slide=number, kind=kind, detail=detail) for kind, detail in flaws]
     return faults
 
@@ -69,7 +69,7 @@ def _absent(slide: Slide, shapes: Sequence[Found]) -> Iterator[Flaw]:
 
 
 def _misplaced(shapes: Sequence[Found], canvas: Box) -> Iterator[Flaw]:
-    shown = [shape for shape in shapes if shape.text or shape.is_picture]
+    shown = [shape for shape in shapes if (shape.text or shape.is_picture) and not shape.is_number]
     for shape in shown:
         width, height = shape.box.shared_with(canvas)
         if shape.excess > _TOLERANCE:
@@ -86,11 +86,18 @@ def _collide(first: Word, second: Word) -> bool:
     return width > min(first.box.width, second.box.width) / 2 and height > min(first.box.height, second.box.height) / 2
 
 
-def _misrendered(shapes: Sequence[Found], words: Sequence[Word]) -> Iterator[Flaw]:
+def _misrendered(shapes: Sequence[Found], words: Sequence[Word], printed: str) -> Iterator[Flaw]:
     rendered = squeezed("".join(word.text for word in words))
+    if printed:  # where the template puts its own words is its own affair
+        frames = [shape.box for shape in shapes if shape.text and not shape.is_number]
+        words = [
+            word
+            for word in words
+            if squeezed(word.text) not in squeezed(printed) or any(frame.holds_centre_of(word.box) for frame in frames)
+        ]
     # A glyph from a stand-in font may come out of order, so a word is lost only if its letters are too.
     lacking = Counter(squeezed("".join(shape.text for shape in shapes))) - Counter(rendered)
-    for shape in shapes:
+    for shape in (shape for shape in shapes if not shape.is_number):
         unseen = [word for word in shape.text.split() if squeezed(word) not in rendered]
         if lost := [word for word in unseen if lacking.keys() & set(squeezed(word))]:
             yield "missing", f"the PDF lacks {_opening(lost)} of {shape.name}"

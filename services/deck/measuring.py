@@ -1,17 +1,18 @@
-"""How much room text takes, from Arial's advance widths, so that no font need be installed."""
+"""How much room text takes, from its font's advance widths."""
 
-import json
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from .fonts import ARIAL, unlisted_width, widths_of
 
 EMU_PER_POINT = 12700
 LINE_HEIGHT = 1.2  # PowerPoint's single spacing; LibreOffice's is a little less
-_UNKNOWN_WIDTH = 0.85  # of an em: generous, since some other font will stand in
+_font = ContextVar("font", default=ARIAL)
 _IDEOGRAPHS = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef"
 _PIECE = re.compile(f" |[{_IDEOGRAPHS}]|[^ {_IDEOGRAPHS}]+")
 
@@ -34,6 +35,28 @@ class Box(NamedTuple):
     @property
     def bottom(self) -> float:
         return self.top + self.height
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @staticmethod
+    def between(left: float, top: float, right: float, bottom: float) -> "Box":
+        return Box(left, top, max(right - left, 0), max(bottom - top, 0))
+
+    def clipped(self, limit: "Box") -> "Box":
+        return Box(max(self.left, limit.left), max(self.top, limit.top), *self.shared_with(limit))
+
+    def after(self, left: float = 0, top: float = 0) -> "Box":
+        """The part to the right of `left` and below `top`."""
+        return Box.between(max(self.left, left), max(self.top, top), self.right, self.bottom)
+
+    def scaled(self, by: float) -> "Box":
+        return Box(*(length * by for length in self))
+
+    def columns(self, count: int, gap: float) -> list["Box"]:
+        width = (self.width - gap * (count - 1)) / count
+        return [self._replace(left=self.left + place * (width + gap), width=width) for place in range(count)]
 
     def inset(self, by: float) -> "Box":
         return Box(self.left + by, self.top + by, self.width - 2 * by, self.height - 2 * by)
@@ -67,23 +90,23 @@ class Paragraph:
     align: Align | None = None
 
 
-@cache
-def _widths(bold: bool) -> dict[str, float]:
-    table = json.loads(files(__package__).joinpath("arial_widths.json").read_text(encoding="utf-8"))
-    by_width = table["bold" if bold else "regular"]
-    return {character: int(width) / 1000 for width, characters in by_width.items() for character in characters}
+@contextmanager
+def measured_in(font: str) -> Iterator[None]:
+    token = _font.set(font)
+    try:
+        yield
+    finally:
+        _font.reset(token)
 
 
-def _unlisted_width(character: str) -> float:
-    if unicodedata.combining(character):
-        return 0
-    return 1 if unicodedata.east_asian_width(character) in "WF" else _UNKNOWN_WIDTH
+def ems(text: str, bold: bool = False) -> float:
+    return _ems(text, bold, _font.get())
 
 
 @lru_cache(maxsize=50_000)
-def ems(text: str, bold: bool = False) -> float:
-    widths = _widths(bold)
-    return sum(widths.get(character) or _unlisted_width(character) for character in text)
+def _ems(text: str, bold: bool, font: str) -> float:
+    widths = widths_of(font, bold)
+    return sum(widths.get(character) or unlisted_width(character) for character in text)
 
 
 def _words(runs: Iterable[Run]) -> Iterator[tuple[float, float]]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from .measuring import EMU_PER_POINT, Box, Paragraph, Run, height_of
+from .inheritance import Style, Theme, find
+from .measuring import EMU_PER_POINT, Box, Paragraph, Run, height_of, measured_in
 
 _DEFAULT_SIZE = 18
-_DEFAULT_INSETS = {"l": 91440, "t": 45720, "r": 91440, "b": 45720}
 
 
 @dataclass(frozen=True)
@@ -22,26 +22,13 @@ class Found:
     is_picture: bool = False
     is_visual: bool = False
     is_empty_placeholder: bool = False
+    is_number: bool = False
 
 
 @dataclass(frozen=True)
 class Word:
     text: str
     box: Box
-
-
-def _lineage(shape: Any, slide: Any) -> list[Any]:
-    """The shape's element, then those of the placeholders that it inherits from."""
-    if not shape.is_placeholder:
-        return [shape.element]
-    in_layout = slide.slide_layout.placeholders.get(shape.placeholder_format.idx)
-    in_master = slide.slide_layout.slide_master.placeholders.get(shape.placeholder_format.type)
-    return [found.element for found in (shape, in_layout, in_master) if found is not None]
-
-
-def _inherited(lineage: list[Any], path: str, default: int) -> int:
-    value = next((value for element in lineage for value in element.xpath(path)), default)
-    return {"true": 1, "false": 0}[value] if value in ("true", "false") else int(value)
 
 
 def _paragraphs(frame: Any, size: float = _DEFAULT_SIZE, bold: bool = False) -> list[Paragraph]:
@@ -55,17 +42,18 @@ def _paragraphs(frame: Any, size: float = _DEFAULT_SIZE, bold: bool = False) -> 
     return paragraphs
 
 
-def _text_shape(shape: Any, box: Box, lineage: list[Any]) -> Found:
-    level = "./p:txBody/a:lstStyle/a:lvl1pPr/a:defRPr"
-    size = _inherited(lineage, f"{level}/@sz", _DEFAULT_SIZE * 100) / 100
-    paragraphs = _paragraphs(shape.text_frame, size, bool(_inherited(lineage, f"{level}/@b", 0)))
-    left, top, right, bottom = (
-        _inherited(lineage, f"./p:txBody/a:bodyPr/@{side}Ins", default) / EMU_PER_POINT
-        for side, default in _DEFAULT_INSETS.items()
-    )
-    text = " ".join(shape.text_frame.text.split())
-    excess = height_of(paragraphs, box.width - left - right) - (box.height - top - bottom) if text else 0
-    return Found(shape.name, box, text, excess, is_empty_placeholder=shape.is_placeholder and not text)
+def _font(shape: Any, theme: Theme, inherited: str = "+mn-lt") -> str:
+    return theme.family(find(shape.element, ".//a:rPr/a:latin/@typeface") or inherited)
+
+
+def _text_shape(shape: Any, theme: Theme) -> Found:
+    style, text = Style(shape.element, theme), " ".join(shape.text_frame.text.split())
+    if style.kind == "sldNum":  # wholly the layout's
+        return Found(shape.name, style.box, text, is_number=True)
+    with measured_in(_font(shape, theme, style.typeface)):
+        height = height_of(_paragraphs(shape.text_frame, style.size, style.bold), style.inner.width)
+    excess = height - style.inner.height if text else 0
+    return Found(shape.name, style.box, text, excess, is_empty_placeholder=shape.is_placeholder and not text)
 
 
 def _table(shape: Any, box: Box) -> Found:
@@ -87,18 +75,31 @@ def _box(shape: Any) -> Box:
     return Box(*((length or 0) / EMU_PER_POINT for length in (shape.left, shape.top, shape.width, shape.height)))
 
 
-def shapes_on(slide: Any, shapes: Any = None) -> Iterator[Found]:
+def shapes_on(slide: Any) -> Iterator[Found]:
+    return _found_in(slide.shapes, Theme(slide.slide_layout))
+
+
+def _found_in(shapes: Any, theme: Theme) -> Iterator[Found]:
     from pptx.shapes.group import GroupShape
 
-    for shape in slide.shapes if shapes is None else shapes:
+    for shape in shapes:
         if isinstance(shape, GroupShape):
-            yield from (replace(found, is_visual=True) for found in shapes_on(slide, shape.shapes) if found.text)
+            yield from (replace(found, is_visual=True) for found in _found_in(shape.shapes, theme) if found.text)
         elif getattr(shape, "has_table", False):
-            yield _table(shape, _box(shape))
+            with measured_in(_font(shape, theme)):
+                table = _table(shape, _box(shape))
+            yield table
         elif hasattr(shape, "image"):
             yield Found(shape.name, _box(shape), is_picture=True, is_visual=True)
         elif shape.has_text_frame:
-            yield _text_shape(shape, _box(shape), _lineage(shape, slide))
+            yield _text_shape(shape, theme)
+
+
+def printed_by_layout(slide: Any) -> str:
+    """The words that a template puts on the slide of its own accord."""
+    owners = slide.slide_layout, slide.slide_layout.slide_master
+    path = ".//a:t[not(ancestor::p:sp[p:nvSpPr/p:nvPr/p:ph])]/text()"
+    return "".join(text for owner in owners for text in owner.element.xpath(path))
 
 
 def _words_on(page: Any) -> Iterator[Word]:

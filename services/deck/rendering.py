@@ -10,23 +10,29 @@ from ..files import replacing
 from ..text import one_line
 from ..writing.citations import SAMPLE_NOTICE
 from ..writing.models import Review
-from .composing import Frame, compose, set_line
-from .design import LITDECK, Design
+from .composing import Frame, compose
+from .design import Design
 from .diagrams import Drawing
 from .models import Outline, Picture, Slide
+from .panels import set_line
 from .tables import Grid
+from .templates import open_template
 from .theme import NAMESPACES, empty_deck
 
 _LONGEST_PROPERTY = 255  # the format's limit
 
 
-def render_deck(outline: Outline, review: Review, run_folder: Path, destination: Path) -> None:
+def render_deck(
+    outline: Outline, review: Review, run_folder: Path, destination: Path, template: Path | None = None
+) -> None:
     from pptx import Presentation
 
-    deck = Presentation(empty_deck())
+    from .adopting import design_for
+
+    deck, design = open_template(template) if template else Presentation(empty_deck()), design_for(template)
     for number, slide in enumerate(outline.slides, 1):
         footer = SAMPLE_NOTICE if review.sample else "" if slide.kind == "title" else review.understanding.question
-        _draw(deck, LITDECK, slide, number, footer, run_folder)
+        _draw(deck, design, slide, number, footer, run_folder)
     _describe(deck, review)
     _save(deck, destination)
 
@@ -48,12 +54,16 @@ def _open_picture(picture: Picture, run_folder: Path) -> tuple[Path, tuple[int, 
 
 def _draw(deck: Any, design: Design, slide: Slide, number: int, footer: str, run_folder: Path) -> None:
     from . import shapes
+    from .restyling import restyle
 
     picture = None
     if isinstance(slide.visual, Picture) and not (picture := _open_picture(slide.visual, run_folder)):
         slide = slide.model_copy(update={"visual": None})  # the inspection reports it as missing
     page = compose(slide, design, picture[1]) if picture else compose(slide, design)
-    drawn = deck.slides.add_slide(deck.slide_layouts.get_by_name(page.layout.name))
+    if origin := page.layout.origin:
+        drawn = deck.slides.add_slide(deck.slide_masters[origin[0]].slide_layouts[origin[1]])
+    else:
+        drawn = deck.slides.add_slide(deck.slide_layouts.get_by_name(page.layout.name))
     for placeholder in list(drawn.placeholders):  # only those that get content are put back
         drawn.shapes.element.remove(placeholder.element)
 
@@ -71,8 +81,12 @@ def _draw(deck: Any, design: Design, slide: Slide, number: int, footer: str, run
             shapes.add_table(drawn, slot, page.visual, description)
         elif role == "visual" and isinstance(page.visual, Drawing):
             shapes.add_diagram(drawn, page.visual, description)
+    for bar in page.bars:
+        shapes.add_bar(drawn, *bar)
+    if design.adopted:
+        restyle(drawn, page.layout, design.scale)
     if slide.notes:
-        drawn.notes_slide.notes_text_frame.text = "\n".join(map(one_line, slide.notes.split("\n")))
+        shapes.add_notes(drawn, "\n".join(map(one_line, slide.notes.split("\n"))))
 
 
 def _describe(deck: Any, review: Review) -> None:
@@ -83,6 +97,8 @@ def _describe(deck: Any, review: Review) -> None:
     properties.last_modified_by = "litdeck"
     properties.subject = SAMPLE_NOTICE if review.sample else ""
     properties.created = properties.modified = datetime.combine(review.date, time())
+    if deck.element.xpath("./p:notesMasterIdLst"):
+        return
     for key, relation in deck.part.rels.items():
         if relation.reltype.endswith("/notesMaster"):  # python-pptx leaves it unlisted, which Keynote refuses
             listing = f'<p:notesMasterIdLst {NAMESPACES}><p:notesMasterId r:id="{key}"/></p:notesMasterIdLst>'

@@ -1,5 +1,6 @@
 """Drawing text, pictures, tables and diagrams on a python-pptx slide."""
 
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,16 +10,21 @@ from pptx.enum.shapes import MSO_CONNECTOR, MSO_SHAPE
 from pptx.oxml import parse_xml
 
 from ..text import one_line
-from .design import DEEP, RULE, Slot
+from .design import DEEP, INK, RULE, Slot
 from .diagrams import Drawing, Piece
 from .measuring import EMU_PER_POINT, Box, Paragraph, Run
 from .tables import CELL_MARGIN_X, CELL_MARGIN_Y, Grid
-from .theme import NAMESPACES, SLIDE_NUMBER_FIELD, solid
+from .theme import NAMESPACES, SLIDE_NUMBER_FIELD, geometry, solid
 
 _PLAIN_TABLE_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # Office's "No Style, No Grid"
+_NOTES = Box(54, 342, 432, 324)
+_DECORATIVE = (
+    '<a:extLst><a:ext uri="{C183D7F6-B498-43B3-948B-1728B52AA6E4}"><adec:decorative val="1" '
+    'xmlns:adec="http://schemas.microsoft.com/office/drawing/2017/decorative"/></a:ext></a:extLst>'
+)
 
 
-def _xml(markup: str) -> Any:
+def element_from(markup: str) -> Any:
     """An element from markup that uses the usual prefixes."""
     return parse_xml(f"<root {NAMESPACES}>{markup}</root>")[0]
 
@@ -29,57 +35,91 @@ def _emu(points: float) -> int:
 
 def _run(run: Run, size: float, slot: Slot | None) -> str:
     # What the layout says already is left to it, so that a change to the master reaches the slides.
-    attributes = "" if slot and slot.sizes[0] == size else f' sz="{round(size * 100)}"'
-    attributes += "" if slot and slot.bold == run.bold else f' b="{run.bold:d}"'
-    return (
-        f"<a:r><a:rPr{attributes}>{solid(run.colour) if run.colour else ''}</a:rPr><a:t>{escape(run.text)}</a:t></a:r>"
-    )
+    said = slot if slot and not slot.stated else None
+    attributes = "" if said and said.sizes[0] == size else f' sz="{round(size * 100)}"'
+    attributes += "" if said and said.bold == run.bold else f' b="{run.bold:d}"'
+    colour = run.colour or (None if said else slot.colour if slot else INK)
+    return f"<a:r><a:rPr{attributes}>{solid(colour) if colour else ''}</a:rPr><a:t>{escape(run.text)}</a:t></a:r>"
+
+
+def _reads_leftwards(paragraph: Paragraph) -> bool:
+    ways = [unicodedata.bidirectional(character) for run in paragraph.runs for character in run.text]
+    return ways.count("R") + ways.count("AL") > ways.count("L")
 
 
 def _write(body: Any, paragraphs: Sequence[Paragraph], slot: Slot | None = None) -> None:
     for old in body.findall("{*}p"):
         body.remove(old)
     for paragraph in paragraphs:
-        align = paragraph.align or (None if slot else "l")
-        attributes = f' algn="{align}"' if align else ""
+        align = paragraph.align or (None if slot and not slot.stated else slot.align if slot else "l")
+        if leftwards := _reads_leftwards(paragraph):
+            align = "ctr" if align == "ctr" else "r"
+        attributes = (f' algn="{align}"' if align else "") + (' rtl="1"' if leftwards else "")
         space = f'<a:spcBef><a:spcPts val="{round(paragraph.before * 100)}"/></a:spcBef>'
         runs = "".join(_run(run, paragraph.size, slot) for run in paragraph.runs if run.text)
         end = "" if runs else f'<a:endParaRPr sz="{round(paragraph.size * 100)}"/>'
-        body.append(_xml(f"<a:p><a:pPr{attributes}>{space}</a:pPr>{runs}{end}</a:p>"))
+        body.append(element_from(f"<a:p><a:pPr{attributes}>{space}</a:pPr>{runs}{end}</a:p>"))
 
 
 def _placeholder_tag(slot: Slot) -> str:
     return f'<p:ph type="{slot.type}" idx="{slot.index}"/>' if slot.index else f'<p:ph type="{slot.type}"/>'
 
 
-def _add_placeholder(slide: Any, slot: Slot, name: str, content: str = "<a:p/>") -> Any:
-    number = max((int(value) for value in slide.element.xpath("//p:cNvPr/@id")), default=0) + 1
+def _next_id(slide: Any) -> int:
+    return max((int(value) for value in slide.element.xpath("//p:cNvPr/@id")), default=0) + 1
+
+
+def _add_placeholder(slide: Any, slot: Slot, name: str, content: str = "<a:p/>", stated: Box | None = None) -> Any:
+    """With a `stated` box, the shape spells out its place and look. A slot with no type gives a text box."""
+    kind = '<p:cNvSpPr txBox="1"/><p:nvPr/>'
+    if slot.type:
+        kind = f'<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr>{_placeholder_tag(slot)}</p:nvPr>'
+    look = frame = ""
+    if stated:
+        look = geometry(stated) + (solid(slot.fill) if slot.fill else "" if name == "Title" else "<a:noFill/>")
+        insets = " ".join(f'{side}Ins="{_emu(slot.inset)}"' for side in "ltrb")
+        frame = f' wrap="square" numCol="1" {insets} anchor="{slot.anchor}" anchorCtr="0"'
     slide.shapes.element.append(
-        _xml(
-            f'<p:sp><p:nvSpPr><p:cNvPr id="{number}" name="{name}"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>'
-            f"<p:nvPr>{_placeholder_tag(slot)}</p:nvPr></p:nvSpPr><p:spPr/>"
-            f"<p:txBody><a:bodyPr><a:noAutofit/></a:bodyPr><a:lstStyle/>{content}</p:txBody></p:sp>"
+        element_from(
+            f'<p:sp><p:nvSpPr><p:cNvPr id="{_next_id(slide)}" name="{name}"/>{kind}</p:nvSpPr><p:spPr>{look}</p:spPr>'
+            f"<p:txBody><a:bodyPr{frame}><a:noAutofit/></a:bodyPr><a:lstStyle/>{content}</p:txBody></p:sp>"
         )
     )
     return slide.shapes[-1]
 
 
 def add_text(slide: Any, slot: Slot, name: str, box: Box, paragraphs: Sequence[Paragraph]) -> None:
-    shape = _add_placeholder(slide, slot, name)
+    shape = _add_placeholder(slide, slot, name, stated=box if slot.stated else None)
     _write(shape.element.txBody, paragraphs, slot)
     if box != slot.box:
         shape.left, shape.top, shape.width, shape.height = box.in_emu()
+
+
+def add_bar(slide: Any, box: Box, colour: str) -> None:
+    slide.shapes.element.append(
+        element_from(
+            f'<p:sp><p:nvSpPr><p:cNvPr id="{_next_id(slide)}" name="Rule">{_DECORATIVE}</p:cNvPr><p:cNvSpPr/><p:nvPr/>'
+            f"</p:nvSpPr><p:spPr>{geometry(box)}{solid(colour)}<a:ln><a:noFill/></a:ln></p:spPr></p:sp>"
+        )
+    )
 
 
 def add_number(slide: Any, slot: Slot, number: int) -> None:
     _add_placeholder(slide, slot, "Slide number", f"<a:p><a:fld {SLIDE_NUMBER_FIELD}><a:t>{number}</a:t></a:fld></a:p>")
 
 
+def add_notes(slide: Any, notes: str) -> None:
+    page = slide.notes_slide
+    if page.notes_placeholder is None:  # a template's notes master may have no place for them
+        _add_placeholder(page, Slot(1, "body", _NOTES, (12,)), "Notes", stated=_NOTES)
+    page.notes_text_frame.text = notes
+
+
 def _label(shape: Any, name: str, description: str, slot: Slot | None = None) -> None:
     shape.name = name
     shape.element.xpath("./*/p:cNvPr")[0].set("descr", one_line(description) or name)
-    if slot:
-        shape.element.xpath("./*/p:nvPr")[0].insert(0, _xml(_placeholder_tag(slot)))
+    if slot and slot.type:
+        shape.element.xpath("./*/p:nvPr")[0].insert(0, element_from(_placeholder_tag(slot)))
 
 
 def add_picture(slide: Any, slot: Slot, box: Box, image: Path, description: str) -> None:
@@ -104,7 +144,7 @@ def add_table(slide: Any, slot: Slot, grid: Grid, description: str) -> None:
         row.set("h", str(_emu(grid.heights[place])))
         for cell, paragraphs in zip(row.tc_lst, grid.cells[place], strict=True):
             _write(cell.get_or_add_txBody(), paragraphs)
-            cell.replace(cell.get_or_add_tcPr(), _xml(_cell_style(header=place == 0)))
+            cell.replace(cell.get_or_add_tcPr(), element_from(_cell_style(header=place == 0)))
     frame.height = _emu(grid.box.height)
     _label(frame, "Table", description, slot)
 
@@ -115,18 +155,18 @@ def _add_piece(shapes: Any, piece: Piece) -> None:
     if piece.form in ("line", "arrow"):
         shape = shapes.add_connector(MSO_CONNECTOR.STRAIGHT, left, top, left + width, top + height)
         head = '<a:tailEnd type="triangle"/>' if piece.form == "arrow" else ""
-        shape.element.spPr.append(_xml(f'<a:ln w="25400">{fill}{head}</a:ln>'))
+        shape.element.spPr.append(element_from(f'<a:ln w="25400">{fill}{head}</a:ln>'))
         for end, (place, side) in zip(("stCxn", "endCxn"), piece.joins or (), strict=False):
-            glue = _xml(f'<a:{end} id="{shapes[place].shape_id}" idx="{side}"/>')
+            glue = element_from(f'<a:{end} id="{shapes[place].shape_id}" idx="{side}"/>')
             shape.element.xpath("./*/p:cNvCxnSpPr")[0].append(glue)
         return
     shape = shapes.add_shape(MSO_SHAPE.OVAL if piece.form == "dot" else MSO_SHAPE.RECTANGLE, left, top, width, height)
-    shape.element.spPr.extend([_xml(fill), _xml("<a:ln><a:noFill/></a:ln>")])
+    shape.element.spPr.extend([element_from(fill), element_from("<a:ln><a:noFill/></a:ln>")])
     if piece.text:
         body = shape.element.txBody
         insets = " ".join(f'{side}Ins="{_emu(piece.inset)}"' for side in "ltrb")
         body.replace(
-            body[0], _xml(f'<a:bodyPr wrap="square" {insets} anchor="{piece.anchor}"><a:noAutofit/></a:bodyPr>')
+            body[0], element_from(f'<a:bodyPr wrap="square" {insets} anchor="{piece.anchor}"><a:noAutofit/></a:bodyPr>')
         )
         _write(body, piece.text)
 

@@ -30,9 +30,9 @@ _OF_THE_SAMPLES = re.compile(
 
 def check_template(path: Path) -> None:
     """Raises BadInput, with the cause and the way out, unless a deck can be drawn on it."""
-    layouts = [layout for master in open_template(path).slide_masters for layout in master.slide_layouts]
-    if not any(layout.element.xpath(".//p:ph[@type='title' or @type='ctrTitle']") for layout in layouts):
-        raise refusal(path, "has no layout with a title. Add one in PowerPoint, under View > Slide Master.")
+    from .adopting import design_for
+
+    design_for(path)
 
 
 def refusal(path: Path, cause: str) -> BadInput:

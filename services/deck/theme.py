@@ -3,7 +3,8 @@
 from io import BytesIO
 from zipfile import ZipFile
 
-from .design import DEEP, FONT, LITDECK, MASTER, PALETTE, WHITE, Layout, Role, Slot
+from .design import DEEP, LITDECK, MASTER, PALETTE, WHITE, Layout, Role, Slot
+from .fonts import ARIAL
 from .measuring import EMU_PER_POINT, Box
 
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -26,7 +27,7 @@ def solid(colour: str) -> str:
     return f'<a:solidFill><a:schemeClr val="{colour}"/></a:solidFill>'
 
 
-def _geometry(box: Box) -> str:
+def geometry(box: Box) -> str:
     left, top, width, height = box.in_emu()
     place = f'<a:xfrm><a:off x="{left}" y="{top}"/><a:ext cx="{width}" cy="{height}"/></a:xfrm>'
     return f'{place}<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
@@ -50,7 +51,7 @@ def _placeholder(number: int, role: Role, slot: Slot) -> str:
     return (
         f'<p:sp><p:nvSpPr><p:cNvPr id="{number}" name="{role.capitalize()}"/><p:cNvSpPr><a:spLocks noGrp="1"/>'
         f'</p:cNvSpPr><p:nvPr><p:ph type="{slot.type}"{index}/></p:nvPr></p:nvSpPr>'
-        f"<p:spPr>{_geometry(slot.box)}{solid(slot.fill) if slot.fill else ''}</p:spPr>"
+        f"<p:spPr>{geometry(slot.box)}{solid(slot.fill) if slot.fill else ''}</p:spPr>"
         f'<p:txBody><a:bodyPr wrap="square" {insets} anchor="{slot.anchor}"><a:noAutofit/></a:bodyPr>'
         f"<a:lstStyle>{_level(slot, face='mj' if role == 'title' else 'mn')}</a:lstStyle><a:p>{text}</a:p>"
         "</p:txBody></p:sp>"
@@ -60,7 +61,7 @@ def _placeholder(number: int, role: Role, slot: Slot) -> str:
 def _ornament(number: int, box: Box, colour: str) -> str:
     return (
         f'<p:sp><p:nvSpPr><p:cNvPr id="{number}" name="Rule {number}"/><p:cNvSpPr/><p:nvPr userDrawn="1"/></p:nvSpPr>'
-        f"<p:spPr>{_geometry(box)}{solid(colour)}<a:ln><a:noFill/></a:ln></p:spPr></p:sp>"
+        f"<p:spPr>{geometry(box)}{solid(colour)}<a:ln><a:noFill/></a:ln></p:spPr></p:sp>"
     )
 
 
@@ -97,7 +98,7 @@ def _master(layout_count: int) -> str:
 
 def _theme() -> str:
     colours = "".join(f'<a:{name}><a:srgbClr val="{value}"/></a:{name}>' for name, value in PALETTE.items())
-    faces = f'<a:latin typeface="{FONT}"/><a:ea typeface=""/><a:cs typeface=""/>'
+    faces = f'<a:latin typeface="{ARIAL}"/><a:ea typeface=""/><a:cs typeface=""/>'
     fill = solid("phClr")
     lines = "".join(f'<a:ln w="{width}">{fill}</a:ln>' for width in (9525, 19050, 28575))
     return (

@@ -8,16 +8,22 @@ from .measuring import Align, Paragraph, Run
 from .models import Point
 
 SMALL = 12  # citations and captions
+OWN_WORDS = "Presenter’s own words"
 _RESERVE_STEP = 0.85
 
 _UNIT = r"(?:%|°C|×|(?:[kcm]?m|[km]?g|[kMG]Wh?|ms|ppm|K)\b(?!/))"
+_SUFFIX = r"(?:[xXkKMB]|bn|s|h|th|st|nd|rd|[-‐]?fold)\b"
 _NUMBER = re.compile(
-    rf"(?<![\w.,/@^‐-])[−+]?\d+(?:[.,]\d+)*(?:[–/-]\d+(?:\.\d+)?)?(?:\s?{_UNIT}|x\b)?(?![\w‐-]|[.,]\d)"
+    r"(?<![\w.,@^])(?<![^\W\d][/‐-])(?:(?<![\w%)])[−+$€£-])?(?:\d+(?:[.,]\d+)*|\.\d+)(?:e[−-]?\d+)?"
+    rf"(?:[–/-]\d+(?:[.,]\d+)*)?(?:\s?{_UNIT}|{_SUFFIX})?(?!\w|[.,]\d)"
 )
 _SPACE_BEFORE_UNIT = re.compile(rf"(?<=\d) (?={_UNIT})")
 _POINTER = re.compile(r"(?:fig(?:ure)?|table|sec(?:tion)?|eq(?:uation)?|appendix|algorithm)s?\.? ?\(?$", re.IGNORECASE)
 _NAME = re.compile(r"\w [A-Z][\w-]* $")  # "on Atari 2600"
-_CITATION_MARK = re.compile(r"\[[\d,;–\- ]{1,40}\]|\(\d{1,2}\)|\b(?:19|20)\d\d\b(?![.,]\d| ?%)")
+_COUNTED = re.compile(r" (?:times|of|out of|[a-z]{2,}[^\Wsui]s|people|children|men|women)\b")
+_DATED = re.compile(r"\b(?:in|since|from|until|by|the|and|to|al\.,?) $|[(,] ?$", re.IGNORECASE)
+_YEAR = re.compile(r"(?:19|20)\d\d(?:s|[–/-]\d\d(?:\d\d)?)?")
+_CITATION_MARK = re.compile(r"\[\d{1,3}(?:[,;–-] ?\d{1,3}){0,12}\]|\(\d{1,2}\)")
 
 
 def usable(width: float, reserve: int) -> float:
@@ -42,7 +48,10 @@ def highlighted(text: str) -> list[Run]:
     runs, done = [], 0
     for number in _NUMBER.finditer(text):
         before = text[max(number.start() - 24, 0) : number.start()]
-        if number.start() in marks or _POINTER.search(before) or (number[0].isdigit() and _NAME.search(before)):
+        counts = _COUNTED.match(text, number.end())  # "2000 patients"
+        is_name = number[0].isdigit() and _NAME.search(before) and (not counts or len(number[0]) > 3)
+        is_year = _YEAR.fullmatch(number[0]) and (not counts or _DATED.search(before))
+        if number.start() in marks or _POINTER.search(before) or is_name or is_year:
             continue
         runs += [Run(text[done : number.start()]), Run(number[0], True, HIGHLIGHT)]
         done = number.end()
@@ -53,7 +62,7 @@ def _wording(point: Point) -> list[Run]:
     text = as_set(point.text)
     if point.quoted:
         text = f"“{text}”"
-    if point.claim:
+    if point.claim or point.quoted:
         return highlighted(text)
     before, stressed, after = text.partition(one_line(point.stress)) if one_line(point.stress) else (text, "", "")
     return [Run(before), Run(stressed, True, ACCENT), Run(after)]
@@ -67,7 +76,9 @@ def stacked(point: Point, size: float, before: float = 0, lead_size: float | Non
     if point.text:
         paragraphs.append(Paragraph(tuple(_wording(point)), size, size * 0.3 if paragraphs else before))
     if point.source:
-        paragraphs.append(plain(point.source, SMALL if size < 22 else 14, MUTED, before=max(size - 12, 2)))
+        paragraphs.append(plain(point.source, SMALL if size < 22 else 14, MUTED, before=min(max(size - 12, 2), 14)))
+    if point.by_user:
+        paragraphs.append(plain(OWN_WORDS, SMALL if size < 22 else 14, HIGHLIGHT, True, before=max(size - 16, 2)))
     return paragraphs
 
 
@@ -75,4 +86,5 @@ def inline(point: Point, size: float, before: float = 0) -> Paragraph:
     """All on one line, for lists."""
     lead = [Run(f"{one_line(point.lead)}: ", True, ACCENT)] if point.lead else []
     source = [Run(f" ({one_line(point.source)})", colour=MUTED)] if point.source else []
-    return Paragraph((*lead, *_wording(point), *source), size, before)
+    own = [Run(f" ({OWN_WORDS})", True, HIGHLIGHT)] if point.by_user else []
+    return Paragraph((*lead, *_wording(point), *source, *own), size, before)

@@ -1,24 +1,47 @@
 """From the approved outline to the inspected deck."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from ..deck.inspection import inspect_deck
-from ..deck.models import Remedy
+from ..deck.models import Fault, Outline, Remedy
 from ..deck.office import convert_to_pdf
 from ..deck.rendering import render_deck
-from ..deck.repair import repair
+from ..deck.repair import refit, repair
 from ..errors import LitdeckError
 from ..text import counted
 from .run import WORK_SECONDS, Run
+
+
+def _template(run: Run) -> Path | None:
+    return run.folder.path / run.options.template if run.options.template else None
+
+
+def _refitted(outline: Outline, template: Path) -> Outline:
+    from ..deck.adopting import design_for
+
+    return refit(outline, design_for(template))
+
+
+def _repaired(outline: Outline, faults: Sequence[Fault], remedies: Collection[Remedy], template: Path | None) -> Outline:
+    from ..deck.adopting import design_for
+
+    return repair(outline, faults, remedies, design_for(template))
+
+
+async def fit_to_template(run: Run) -> None:
+    """The outline was planned for litdeck's own design, which may have more room."""
+    if template := _template(run):
+        run.progress("fitting the slides to the template")
+        run.folder.outline.save(await run.workers.run(WORK_SECONDS, _refitted, run.folder.outline.load(), template))
 
 
 async def draw_deck(run: Run) -> None:
     folder = run.folder
     run.progress("drawing the slides")
     folder.pdf.unlink(missing_ok=True)  # it would show an earlier deck
-    await run.workers.run(
-        WORK_SECONDS, render_deck, folder.outline.load(), folder.review.load(), folder.path, folder.pptx
-    )
+    outline, review = folder.outline.load(), folder.review.load()
+    await run.workers.run(WORK_SECONDS, render_deck, outline, review, folder.path, folder.pptx, _template(run))
 
 
 async def convert_deck(run: Run) -> None:
@@ -42,7 +65,7 @@ async def inspect(run: Run) -> list[str]:
 
 async def repair_outline(run: Run, remedies: Collection[Remedy]) -> None:
     outline, faults = run.folder.outline.load(), run.folder.faults.load()
-    run.folder.outline.save(await run.workers.run(WORK_SECONDS, repair, outline, faults, remedies))
+    run.folder.outline.save(await run.workers.run(WORK_SECONDS, _repaired, outline, faults, remedies, _template(run)))
 
 
 def report_faults(run: Run) -> None:
