@@ -54,7 +54,9 @@ async def mend(
             new = sentence_of(old.role, fixes[number], old.group)
             if old.role == "name":
                 new.text, new.claims = new.text.rstrip("."), old.claims
-            if (new.text, new.claims) != (old.text, old.claims):
+            if (new.text, new.claims) == (old.text, old.claims):
+                old.given_up = True
+            else:
                 draft.sentences[number - 1] = new
 
     await asyncio.gather(*map(rewrite, in_batches(faulty, size_of, int(room * _SHARE_FOR_SENTENCES), most)))
@@ -77,5 +79,5 @@ def _faulty(draft: Draft) -> list[Faulty]:
             most_words=most_words(it.role),
         )
         for number, it in enumerate(draft.sentences, 1)
-        if it.fault
+        if it.fault and not it.given_up
     ]

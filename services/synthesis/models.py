@@ -32,6 +32,7 @@ class Sentence(BaseModel):
     supported: bool = False  # this wording has passed the rules and the judge
     read: bool = False  # the critic has seen this wording
     fault: Fault | None = None
+    given_up: bool = False  # the writer left it as it was, so the next round's fixes go to others
 
     @property
     def stands(self) -> bool:

@@ -102,7 +102,7 @@ _WRITER = "You write part of a literature review for slides, from checked claims
 _RULES = f"""
 Each `text` is one plain sentence that can be read alone. `ids` are the 1 to {MOST_CITED} claims that state all of it, \
 most telling first. It is deleted if it says more than they do: keep their numbers, units, conditions and hedges; \
-compute nothing. Name methods, never "we". Write no author, year, page, id or count of papers: code adds those."""
+add no name or number. Name methods, never "we". Write no author, year, page, id or count of papers: code adds those."""
 
 THEMES = Step(
     "synthesis_themes",
@@ -141,10 +141,11 @@ OPEN_MATTERS = Step(
     "synthesis_open",
     f"""{_WRITER}- problem: the difficulty that makes the question worth asking, at most {most_words("problem")} \
 words; null if no claim states one
-- limits: up to 3 weaknesses of the evidence that matter most to the question; say which kind of study or method has each
+- limits: up to 3 weaknesses of the evidence that matter most to the question; name the kind of study or method
 - gaps: up to 3 things that authors say still need study, worded as their call. Leave out any that another of these \
 papers has since studied. Never say that nobody has studied something.
-Limits and gaps have at most {most_words("limit")} words each. Leave a list empty rather than force it.{_RULES}""",
+Limits and gaps have at most {most_words("limit")} words each.
+Leave a list empty rather than force it.{_RULES}""",
     OpenMatters,
     700,
 )

@@ -18,6 +18,9 @@ _LENIENCY = 1.25  # models count words badly, and a slide has room for a few mor
 _CITATION = re.compile(r"\bet al\b|\((?:[^()]*, )?(?:19|20)\d\d[a-z]?\)|\b(?:pp?\.|pages?) ?\d|\[\d[\d, ]*\]")
 _MARKUP = re.compile(r"\*\*|`|\]\(|</?[a-z]+[ >]|https?://|^#|…|\.\.\.")
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
+_PAIR = re.compile(r"\b(?:pair|both|twin)\b", re.IGNORECASE)
+_ASKING = re.compile(r"\bwhether\b|\?$", re.IGNORECASE)
+_LEAVING_OUT = re.compile(r"\b(?:omit(?:s|ted)?|ignore[sd]?|exclude[sd]?|left out|leaves? out|untested)\b")
 _ALL, _MOST, _SOME = ("all", "every", "each"), ("most", "majority"), ("several", "many", "multiple", "numerous")
 _NONE = ("no", "none", "few")
 _COUNT = re.compile(
@@ -75,11 +78,17 @@ def _infidelities(sentence: Sentence, claims: Sequence[Claim], material: Materia
         text = " ".join(word.lower() if word.istitle() else word for word in text.split())
     # A checked claim may spell out what its quote abbreviates.
     names = [*(material.methods.get(paper) or "" for paper in papers), *(claim.text for claim in claims)]
-    known = Context(title=" ".join(material.papers[paper].title for paper in papers))
+    names += ["two"] if _PAIR.search(quotes) else []
+    known = Context(title=" ".join([material.question, *(material.papers[paper].title for paper in papers)]))
     yield from Comparison(text, quotes, names, known).unbacked_terms()
-    asserts = sentence.role != "name" and not (sentence.role in ("conflict", "gap") and "whether" in text.casefold())
+    asserts = sentence.role != "name" and not (sentence.role in ("conflict", "gap") and _ASKING.search(text))
     if asserts and all(text != claim.text for claim in claims):
-        yield from Comparison(text, drawn_on(text, quotes), names, known).changes_of_sense()
+        yield from Comparison(_spelt_out(text), _spelt_out(drawn_on(text, quotes)), names, known).changes_of_sense()
+
+
+def _spelt_out(text: str) -> str:
+    """With its indirect negations in a form that the comparison knows."""
+    return _LEAVING_OUT.sub(r"\g<0> lacking", text)
 
 
 def _count_holds(found: re.Match[str], behind: int, total: int) -> bool:

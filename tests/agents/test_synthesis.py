@@ -79,7 +79,7 @@ async def test_what_still_fails_after_three_rounds_is_removed_and_counted(bench)
     assert (synthesis.answer, synthesis.problem, synthesis.limits, synthesis.gaps) == (None, None, [], [])
     assert synthesis.removed == 4
     assert message_types(folder).count("critique") == 3
-    assert {len(material["faulty"]) for material in asked(server, "Fixes")} == {3}
+    assert [len(material["faulty"]) for material in asked(server, "Fixes")] == [3, 1]
     assert any("removed 4 sentences" in warning for warning in review.warnings)
     assert any("no answer" in warning for warning in review.warnings)
     assert "87.5" not in folder.report.read_text()
