@@ -54,6 +54,7 @@ class Table(BaseModel):
     header: list[str]
     rows: list[list[Point]]
     borrowed: bool = False  # a paper's own table, which holds data and not prose
+    large: bool = False  # a few statements, which are set to fill the slide
 
 
 class Step(BaseModel):

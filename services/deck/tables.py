@@ -11,6 +11,7 @@ from .typesetting import plain, stacked, usable
 CELL_MARGIN_X, CELL_MARGIN_Y = 9, 4
 _PROSE_SIZES, _DATA_SIZES = (20, 18, 16, 14), (18, 16, 14, 12)
 _MOST_PADDING = 22  # what a row may gain when there is room to spare
+_LARGE_SIZES, _LARGE_PADDING = (24, 22, *_PROSE_SIZES), 56
 _SHORT_COLUMN = 190  # a column up to this wide is spared from wrapping
 _QUANTITY = re.compile(r"[^\w]*\d[\d\W]*[a-zA-Z]?\W*")
 
@@ -67,7 +68,8 @@ def _grid(table: Table, box: Box, size: int, reserve: int) -> Grid:
         for row in cells
     ]
     spare = box.height - sum(heights)
-    padding = min(max(spare, 0) / len(heights), size * LINE_HEIGHT * 0.6 if table.borrowed else _MOST_PADDING)
+    most_padding = size * LINE_HEIGHT * 0.6 if table.borrowed else _LARGE_PADDING if table.large else _MOST_PADDING
+    padding = min(max(spare, 0) / len(heights), most_padding)
     heights = [heights[0] + min(padding, 8), *(height + padding for height in heights[1:])]
     placed = Box(box.left + (box.width - width) / 2, box.top, width, sum(heights))
     return Grid(placed, widths, heights, cells, spare >= 0 and sum(least) <= width)
@@ -75,7 +77,7 @@ def _grid(table: Table, box: Box, size: int, reserve: int) -> Grid:
 
 def lay_out_table(table: Table, box: Box, reserve: int) -> Grid:
     """At the largest size that fits, else at the smallest."""
-    for size in _DATA_SIZES if table.borrowed else _PROSE_SIZES:
+    for size in _DATA_SIZES if table.borrowed else _LARGE_SIZES if table.large else _PROSE_SIZES:
         grid = _grid(table, box, size, reserve)
         if grid.fits:
             break
