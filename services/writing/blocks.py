@@ -1,13 +1,30 @@
 """A document in no format. Every string in it is plain text, which each writer escapes in its own way."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from ..claims.models import Claim
+from ..text import one_line
+
+_WEB_ADDRESS = re.compile(r"https?://[^\s/]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Strong:
+    text: str
+
+
+@dataclass(frozen=True)
+class Emphasis:
+    text: str
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How many papers stand behind a point."""
+
     text: str
 
 
@@ -21,6 +38,13 @@ class Code:
 @dataclass(frozen=True)
 class Link:
     url: str
+    text: str = ""  # shown in the address's place
+
+    @property
+    def address(self) -> str | None:
+        """Safe to follow; None for anything but the web."""
+        url = one_line(self.url)
+        return quote(url, safe="%/:?#=&@+,;()!~") if _WEB_ADDRESS.match(url) else None
 
 
 @dataclass(frozen=True)
@@ -34,9 +58,10 @@ class Quote:
 class Citation:
     label: str  # "Mnih et al., 2013, p. 4"
     claim: Claim
+    more: Sequence[Claim] = ()  # cited with it, from the same place
 
 
-Span = str | Strong | Code | Link | Quote | Citation
+Span = str | Strong | Emphasis | Tally | Code | Link | Quote | Citation
 Line = Sequence[Span]
 
 
@@ -49,6 +74,7 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     line: Line
+    aside: bool = False  # about the review, not part of what it found
 
 
 @dataclass(frozen=True)
@@ -67,9 +93,41 @@ class Bullets:
 class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[Line]]
+    widths: Sequence[int] = ()  # relative; given for a table that needs a wide page
 
 
-Block = Heading | Paragraph | Notice | Bullets | Table
+@dataclass(frozen=True)
+class Reference:
+    paper: str
+    line: Line
+    number: int | None = None  # in a numeric style
+
+
+Block = Heading | Paragraph | Notice | Bullets | Table | Reference
+
+
+def lines_of(block: Block) -> Sequence[Line]:
+    match block:
+        case Heading(_, text):
+            return [[text]]
+        case Bullets(items):
+            return items
+        case Table(_, rows):
+            return [cell for row in rows for cell in row]
+        case _:
+            return [block.line]
+
+
+def cited_claims(blocks: Iterable[Block]) -> Iterator[Claim]:
+    """In reading order, as often as they are cited."""
+    for span in (span for block in blocks for line in lines_of(block) for span in line):
+        if isinstance(span, Citation):
+            yield from (span.claim, *span.more)
+
+
+def spaced(text: str) -> str:
+    """As `one_line`, keeping the spaces that part a span from its neighbours."""
+    return one_line(f".{text}.")[1:-1]
 
 
 def plain(line: Line) -> str:
@@ -83,8 +141,10 @@ def plain_span(span: Span) -> str:
         case Quote(text):
             return f"“{text}”"
         case Citation(label):
-            return f"({label})"
-        case Link(url):
-            return url
-        case Strong(text) | Code(text):
+            return label
+        case Link(url, text):
+            return text or url
+        case Tally(text):
+            return f"[{text}]"
+        case Strong(text) | Emphasis(text) | Code(text):
             return text

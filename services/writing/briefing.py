@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..checking.edits import tidy
-from ..claims.models import Claim, ClaimKind, Detail, Profile
+from ..claims.models import Claim, ClaimKind, Profile
 from ..sources.models import Paper
 from ..text import words
-from .blocks import Citation, Line, Quote
+from .blocks import Citation, Line, Quote, Span
 from .citations import Citations
 from .models import Review, Theme
 
@@ -16,14 +16,17 @@ NOT_FOUND = "not found"  # "not reported" would be a claim about the paper
 
 
 class Briefing:
-    def __init__(self, review: Review) -> None:
+    def __init__(self, review: Review, numbers: Mapping[str, int] | None = None) -> None:
+        """`numbers` are the papers' places in a numbered reference list."""
         self.review = review
+        self._numbers = numbers or {}
         self.citations = Citations(review.papers)
         self.papers = {paper.id: paper for paper in review.papers}
         self._claims: dict[str, list[Claim]] = defaultdict(list)
         for claim in review.claims:
             self._claims[claim.paper].append(claim)
         self._profiles = {profile.paper: profile for profile in review.profiles}
+        self._by_id = {claim.id: claim for claim in (*review.alternatives, *review.remarks, *review.claims)}
         self.on_topic = [paper for paper in review.papers if not paper.off_topic]
         self.themes = self._themes()
         self.discussed = [self.papers[paper] for theme in self.themes for paper in theme.papers]
@@ -52,22 +55,52 @@ class Briefing:
         return [paper for paper in self.discussed if any(claim.on_question for claim in self.claims(paper.id))]
 
     def cited(self, claim: Claim) -> Line:
-        """Only a paper's own words go in quotation marks."""
-        label = self.citations.cite(claim) + (", retracted" if self.papers[claim.paper].retracted else "")
-        if claim.written_by != "extraction":
-            return [claim.text, " ", Citation(label, claim)]
-        return [Quote(_as_quoted(claim)), " ", Citation(label, claim)]
+        return [worded(claim), *self.sources([claim])]
+
+    def sources(self, claims: Iterable[Claim]) -> Line:
+        """' (Mnih et al., 2013, p. 4; Schaul et al., 2015, p. 1)'"""
+        alike: dict[str, list[Claim]] = defaultdict(list)
+        for claim in claims:
+            alike[self.label(claim)].append(claim)
+        spans: list[Span] = []
+        for label, (first, *more) in alike.items():
+            spans += ["; " if spans else " (", Citation(label, first, tuple(more))]
+        return [*spans, ")"] if spans else []
+
+    def label(self, claim: Claim) -> str:
+        return f"{self.citations.label(claim.paper)}{self.number(claim.paper)}, {self.place(claim)}"
+
+    def place(self, claim: Claim) -> str:
+        return self.citations.place(claim) + (", retracted" if self.papers[claim.paper].retracted else "")
+
+    def number(self, paper: str) -> str:
+        return f" [{self._numbers[paper]}]" if paper in self._numbers else ""
+
+    def with_ids(self, ids: Iterable[str]) -> list[Claim]:
+        """Those that the review still holds."""
+        found = (self._by_id.get(key) for key in dict.fromkeys(ids))
+        return [claim for claim in found if claim and claim.paper in self.papers]
 
     def profile(self, paper: str) -> Profile:
         return self._profiles.get(paper) or Profile(paper=paper)
 
-    def detail(self, detail: Detail | None) -> Line:
-        if detail is None:
-            return [NOT_FOUND]
-        return [Quote(detail.text), " ", Citation(self.citations.cite(detail.source), detail.source)]
+    def known_as(self, paper: str) -> str:
+        """'Karpukhin et al. (2020), DPR'"""
+        name = self.profile(paper).method_name
+        return self.citations.name(paper) + (f", {name}" if name else "")
 
     def names(self, papers: Sequence[Paper]) -> str:
         return listed([self.citations.name(paper.id) for paper in papers])
+
+
+def worded(claim: Claim) -> str | Quote:
+    """Only a paper's own words go in quotation marks."""
+    return Quote(_as_quoted(claim)) if claim.written_by == "extraction" else claim.text
+
+
+def marks(paper: Paper) -> str:
+    found = {"retracted": paper.retracted, "abstract only": paper.read_from == "abstract", "off-topic": paper.off_topic}
+    return "".join(f" ({mark})" for mark, applies in found.items() if applies)
 
 
 def listed(items: Sequence[str]) -> str:

@@ -1,31 +1,21 @@
 """Citations and references, always built from records."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from string import ascii_lowercase
 
 from ..claims.models import Claim
 from ..sources.models import Paper
+from ..text import squeezed
+from .names import name_of
 
 SAMPLE_NOTICE = "Demo: the papers, their authors and all their results are invented."
 
-_PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "du", "la", "le", "ten", "ter", "bin", "al"}
-_SUFFIXES = {"jr", "jr.", "sr", "sr.", "ii", "iii"}
 _AUTHORS_LISTED = 6
 
 
 def family_name(author: str) -> str:
-    parts = [part for part in author.replace(",", " ,").split() if part.casefold() not in _SUFFIXES]
-    if "," in parts[:-1]:
-        return " ".join(parts[: parts.index(",")])
-    parts = [part for part in parts if part != ","] or [author]
-    if len(parts) == 2 and re.fullmatch(r"[A-Z]", parts[1]):  # "Author A": a lone letter is no family name
-        return " ".join(parts)
-    start = len(parts) - 1
-    while start > 1 and parts[start - 1].casefold() in _PARTICLES:
-        start -= 1
-    return " ".join(parts[start:])
+    return name_of(author).surname or author
 
 
 def short_authors(paper: Paper) -> str:
@@ -59,14 +49,20 @@ class Citations:
         return f"{short_authors(self._papers[paper])} ({self._years[paper]})"
 
     def cite(self, claim: Claim) -> str:
-        """'Mnih et al., 2013, p. 4'; the section stands in where there are no pages."""
+        """'Mnih et al., 2013, p. 4'"""
+        return f"{self.label(claim.paper)}, {self.place(claim)}"
+
+    def place(self, claim: Claim) -> str:
+        """'p. 4'; the section stands in where there are no pages."""
         if self._papers[claim.paper].read_from == "abstract":
-            place = "abstract only"
-        elif claim.page:
-            place = f"p. {claim.page}"
-        else:
-            place = f"section “{claim.section}”" if claim.section else "opening text"
-        return f"{self.label(claim.paper)}, {place}"
+            return "abstract only"
+        if claim.page:
+            return f"p. {claim.page}"
+        return f"section “{claim.section}”" if claim.section else "opening text"
+
+    def year_letter(self, paper: str) -> str:
+        """The 'b' of '2013b'; empty for a paper that needs none."""
+        return self._years[paper].removeprefix(str(self._papers[paper].year or "n.d."))
 
     def reference(self, paper: str) -> str:
         record = self._papers[paper]
@@ -82,7 +78,7 @@ class Citations:
 
     def in_order(self) -> list[str]:
         """The papers' ids, in the order of a reference list."""
-        return sorted(self._papers, key=lambda paper: self.label(paper).lstrip("“").casefold())
+        return sorted(self._papers, key=lambda paper: [squeezed(word) for word in self.label(paper).split()])
 
 
 def _letters(place: int) -> str:

@@ -3,15 +3,30 @@
 import re
 from collections.abc import Iterable
 from itertools import groupby
-from urllib.parse import quote
 
 from ..text import one_line
-from .blocks import Block, Bullets, Code, Heading, Line, Link, Notice, Paragraph, Span, Strong, Table, plain
+from .blocks import (
+    Block,
+    Bullets,
+    Code,
+    Emphasis,
+    Heading,
+    Line,
+    Link,
+    Notice,
+    Paragraph,
+    Reference,
+    Span,
+    Strong,
+    Table,
+    Tally,
+    plain,
+    spaced,
+)
 
 # Only what could take effect is escaped: "p < 0.05", "R&D" and "top_k" stay as they are.
 _MARKUP = re.compile(r"[\\`*\[|~$]|<(?![ =\d])|<(?=[^ <>]{1,64}@)|&(?=#?\w{1,32};)|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_OPENING = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+-]))")
-_WEB_ADDRESS = re.compile(r"https?://[^\s/]", re.IGNORECASE)
 
 
 def to_markdown(blocks: Iterable[Block]) -> str:
@@ -26,6 +41,8 @@ def _block(block: Block) -> str:
             return _opening(line)
         case Notice(line):
             return f"> {_opening(line)}"
+        case Reference(_, line, number):
+            return f"\\[{number}] {_line(line)}" if number else _opening(line)
         case Bullets(items):
             return "\n".join(f"- {_opening(item)}" for item in items)
         case Table(header, rows):
@@ -44,11 +61,11 @@ def _opening(line: Line) -> str:
 
 def _line(line: Line, in_table: bool = False) -> str:
     parts: list[str] = []
-    for marked, spans in groupby(line, key=lambda span: isinstance(span, Strong | Code | Link)):
+    for marked, spans in groupby(line, key=lambda span: isinstance(span, Strong | Emphasis | Tally | Code | Link)):
         if marked:
             parts.extend(_marked(span, in_table) for span in spans)
         else:  # neighbours are escaped as one, or "<" and "b>" would meet unseen
-            parts.append(_escaped(one_line(f".{plain(list(spans))}.")[1:-1]))
+            parts.append(_escaped(spaced(plain(list(spans)))))
     return "".join(parts).strip()
 
 
@@ -58,8 +75,12 @@ def _marked(span: Span, in_table: bool) -> str:
         return ""
     if isinstance(span, Strong):
         return f"**{_escaped(text)}**"
+    if isinstance(span, Emphasis | Tally):
+        return f"*{_escaped(text)}*"
     if isinstance(span, Link):
-        return f"<{quote(text, safe='%/:?#=&@+,;()!~')}>" if _WEB_ADDRESS.match(text) else _escaped(text)
+        if span.address and span.text:
+            return "[" + _escaped(text).replace("]", "\\]") + f"](<{span.address}>)"
+        return f"<{span.address}>" if span.address else _escaped(text)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     padding = " " if "`" in text else ""
     return fence + padding + (text.replace("|", "\\|") if in_table else text) + padding + fence

@@ -53,7 +53,7 @@ def authors_of(paper: Paper) -> list[Name]:
 
 def csl_item(paper: Paper, year_letter: str = "") -> CslItem:
     kind = kind_of(paper)
-    title = one_line(paper.title)
+    title, on_arxiv = one_line(paper.title), bool(paper.arxiv_id) and venue_of(paper) == "arXiv"
     item: CslItem = {
         "id": "paper",
         "type": _CSL_TYPES[kind],
@@ -62,8 +62,8 @@ def csl_item(paper: Paper, year_letter: str = "") -> CslItem:
         "issued": paper.year and {"date-parts": [[paper.year]]},
         "year-suffix": year_letter,
         "publisher" if kind == "preprint" else "container-title": venue_of(paper),
-        "number": kind == "preprint" and paper.arxiv_id and f"arXiv:{paper.arxiv_id}",
-        "DOI": one_line(paper.doi or ""),
+        "number": on_arxiv and f"arXiv:{paper.arxiv_id}",
+        "DOI": one_line(paper.doi or (f"{_ARXIV_DOI}arXiv.{paper.arxiv_id}" if on_arxiv else "")),
         "URL": one_line(link_of(paper) or ""),
     }
     return {field: value for field, value in item.items() if value}

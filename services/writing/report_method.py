@@ -8,16 +8,19 @@ from ..text import counted
 from .blocks import Block, Bullets, Code, Heading, Line, Link, Paragraph, Strong, Table
 from .briefing import Briefing
 from .models import Account, Review, Skipped
+from .report_synthesis import removed_count
 
 _SOURCE_NAMES = {"openalex": "OpenAlex", "arxiv": "arXiv", "europepmc": "Europe PMC"}
 
 
-def method(briefing: Briefing, further_warnings: Sequence[str]) -> Iterator[Block]:
+def method(briefing: Briefing, further_warnings: Sequence[str], style: str) -> Iterator[Block]:
     review = briefing.review
     yield Heading(2, "Method")
     yield from _search(review)
     yield from _counts(review.account)
     yield from _claims(review)
+    yield from _synthesis(briefing)
+    yield from _conventions(style)
     if unreadable := [skipped for skipped in review.account.skipped if not skipped.url]:
         yield Heading(3, "Papers that could not be read")
         yield Bullets([_skipped(skipped) for skipped in unreadable])
@@ -91,16 +94,54 @@ def _counts(account: Account) -> Iterator[Block]:
 
 def _claims(review: Review) -> Iterator[Block]:
     account = review.account
-    removed = f" The user removed a further {account.claims_removed:,}." if account.claims_removed else ""
+    dropped = (
+        f"{account.claims_dropped:,} failed it and had to be dropped" if account.claims_dropped else "none failed it"
+    )
+    if account.claims_replaced and not account.claims_dropped:
+        dropped = "none had to be dropped"
+    text = f"The review holds {counted(len(review.claims), 'claim')} that passed the check against the source text; "
+    text += f"{dropped}."
+    if account.claims_replaced:
+        text += (
+            f" In {counted(account.claims_replaced, 'case')} the model's wording failed the check, "
+            "and the paper's own sentence took its place."
+        )
+    if account.claims_removed:
+        text += f" The user removed a further {account.claims_removed:,}."
+    text += " The check shows that a paper says something, not that it is right. The report gives a selection; "
     yield Heading(3, "Claims")
+    yield Paragraph([text, Code("claims.json"), " has them all."])
+    if review.remarks:
+        yield Paragraph(
+            [
+                f"{counted(len(review.remarks), 'remark')} by one paper on another passed the same check. A remark is "
+                "a sentence that cites the other paper or names its method; one that only borrows a setting or a "
+                "procedure is left out."
+            ]
+        )
+
+
+def _synthesis(briefing: Briefing) -> Iterator[Block]:
+    if briefing.review.synthesis:
+        removed = removed_count(briefing, briefing.review.synthesis)
+        yield Heading(3, "Synthesis")
+        yield Paragraph(
+            [
+                "Each sentence of the synthesis was checked against the claims that it cites; "
+                f"{f'{removed:,}' if removed else 'none'} had to be removed. Citations and counts of papers were added "
+                "from the records, not by the model. A count says how many papers are cited for a point, not how "
+                "strong their evidence is."
+            ]
+        )
+
+
+def _conventions(style: str) -> Iterator[Block]:
+    yield Heading(3, "Quotes and references")
     yield Paragraph(
         [
-            f"The review holds {counted(len(review.claims), 'claim')} that passed the check against the source text; "
-            f"{account.claims_dropped or 'none'} failed it{' and had to be dropped' if account.claims_dropped else ''}."
-            f"{removed} The check shows that a paper says something, not that it is right. "
-            "Quotes may omit citation marks, pointers to figures and opening words such as “We show that”; ",
-            Code("claims.json"),
-            " has each in full. Pages count from the first page of the PDF.",
+            "Quotes may omit citation marks, pointers to figures and opening words such as “We show that”. Words in "
+            "square brackets after an acronym spell it out, as the paper does elsewhere. Pages count from the first "
+            f"page of the PDF. References are set from the papers' records, in the style “{style}”."
         ]
     )
 

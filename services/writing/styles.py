@@ -3,7 +3,6 @@
 import json
 import re
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
@@ -48,11 +47,8 @@ class Style:
     numeric: bool
     engine: Any  # citeproc's own
 
-    def entries(self, items: Sequence[CslItem]) -> list[str | None]:
-        """Each item as a reference, without its number; None for one that the style cannot set."""
-        return [self._entry(item) for item in items]
-
-    def _entry(self, item: CslItem) -> str | None:
+    def entry(self, item: CslItem) -> str | None:
+        """The item as a reference, without its number; None if the style cannot set it."""
         from citeproc import Citation, CitationItem, CitationStylesBibliography
         from citeproc.source.json import CiteProcJSON
 
@@ -89,13 +85,16 @@ def open_style(name_or_path: str | None = None, folder: Path = Path()) -> Style:
     if root.find(f"{_CSL}bibliography") is None:
         raise BadInput(f"The citation style “{given}” defines no reference list. Choose another, such as apa or ieee.")
     numeric = _without_numbers(root)
+    for element in root.iter(f"{_CSL}*"):
+        if "false" in (element.get("initialize"), root.get("initialize")):  # citeproc would shorten names all the same
+            element.attrib.pop("initialize-with", "")
     try:
         with warnings.catch_warnings(action="ignore"):
             engine = CitationStylesStyle(BytesIO(etree.tostring(root)), locale=locale, validate=False)
     except Exception:
         engine = None
     style = Style(title, numeric, engine)
-    if engine is None or "example" not in squeezed(style.entries([csl_item(_TRIAL)])[0] or ""):
+    if engine is None or "example" not in squeezed(style.entry(csl_item(_TRIAL)) or ""):
         raise BadInput(
             f"The citation style “{given}” uses parts of CSL that litdeck cannot set. Choose another, such as apa or "
             "ieee, or import references.bib into a reference manager."
