@@ -1,7 +1,8 @@
-"""A loopback model server whose replies are files: `uv run benchmarks/prompt_relay.py DIR [-- litdeck COMMAND...]`.
+"""A loopback model server whose replies are files: `uv run benchmarks/prompt_relay.py DIR [-- COMMAND]`.
 
 Each request is saved as DIR/prompts/<hash>.txt, and answered once DIR/replies/<hash>.txt holds something. A repeated
-run replays. The command, if there is one, is run with its model settings pointing here; otherwise they are printed.
+run replays. A command, such as `litdeck demo --model openai/relay`, is run with the settings that lead here.
+With none, they are printed.
 """
 
 import argparse
@@ -57,7 +58,6 @@ def main():
     relay = Relay(arguments.folder)
     with ModelServer(relay, script_controls=True, one_at_a_time=False) as server:
         settings = {
-            "LITDECK_MODEL": os.environ.get("LITDECK_MODEL", "openai/relay"),
             "LITDECK_MODEL_URL": server.url,
             "LITDECK_MODEL_KEY": "none",
             "LITDECK_MODEL_CONCURRENCY": "32",
