@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..text import counted, one_line
 from ..writing.models import Synthesis
-from .drafting import BODY_SIZE, first_that_fits, fits, name_of, papers_of
+from .drafting import BODY_SIZE, first_that_fits, fits, name_of, papers_of, spelt
 from .exhibits import exhibit_for
 from .framing import caution
 from .material import Material
@@ -13,6 +13,7 @@ from .quoting import TAKEAWAY
 from .statements import Backed, Statements, is_brief
 
 _MOST_BRANCHES, _MOST_NAMED, _MOST_TRIED = 6, 5, 8
+_BRIEF_QUOTE = 200  # characters
 
 
 class ArgumentSlides:
@@ -76,21 +77,20 @@ class ArgumentSlides:
         """The headline's slide, then one for each point that it has no room for."""
         name, (head, *points) = self.themes[place]
         kicker = f"Theme {place + 1} of {len(self.themes)}: {name}" if len(self.themes) > 1 else name
-        slides = []
-        while True:
-            slide = self._illustrated(kicker, head, points) or self._plain(kicker, name, head, points, first=not slides)
-            if slide:
+        opening = self._illustrated(kicker, head, points) or self._plain(kicker, name, head, points)
+        self._shown.add(opening.visual.description if opening and opening.visual else "")
+        slides = [opening] if opening else []
+        rest = [point for point in points if not opening or point.text not in _texts(opening)]
+        for point in sorted(rest, key=lambda point: not self._exhibits(point)):
+            if slide := self._illustrated(kicker, point, []) or self._said.quoted("finding", kicker, point):
                 self._shown.add(slide.visual.description if slide.visual else "")
-                slides.append(slide.model_copy(update={"key": f"theme:{place + 1}"}))
-                points = [point for point in points if point.text not in _texts(slide)]
-            if not points:
-                return slides
-            head, *points = points
+                slides.append(slide)
+        return [slide.model_copy(update={"key": f"theme:{place + 1}"}) for slide in slides]
 
-    def _plain(self, kicker: str, name: str, head: Backed, points: list[Backed], first: bool) -> Slide | None:
-        if first and not head.title:
+    def _plain(self, kicker: str, name: str, head: Backed, points: list[Backed]) -> Slide | None:
+        if not head.title:
             return self._said.listing("finding", kicker, name, "What the papers show", [head, *points])
-        if first and len(points) > 1:
+        if len(points) > 1:
             return self._said.listing("finding", kicker, head, "What the papers show", points)
         return self._said.quoted("finding", kicker, head, points)
 
@@ -115,6 +115,8 @@ class ArgumentSlides:
             slide = self._said.slide("finding", kicker, head, said, shown, exhibit, behind[:1], rest)
             if is_brief(slide) and fits(slide):
                 slide.notes += f"\n\nShown: {exhibit.description}"
+                if not behind[0].figure:
+                    slide.doubts.insert(0, "Its quotes do not point to the exhibit: check that it bears them out.")
                 others = {it.description: it for _, it in pairs if it != exhibit}
                 slide.choices.visuals += [
                     *others.values(),
@@ -129,28 +131,25 @@ class ArgumentSlides:
             if len(sides) < 2:
                 continue
             title = heads[0] if heads and heads[0].title else "The papers disagree on one point"
-            leads = ["One side", "The other side", *["A further view"] * len(sides)]
-            rows = [
-                [
-                    Point(lead=lead, text=side.weight),
-                    Point(text=side.text, source=self._said.citation(side), claim=side.claims[0].id),
-                ]
-                for lead, side in zip(leads, sides, strict=False)
-            ]
-            table = Table(
-                header=["Side", "What it finds"], rows=rows, description="Table of the sides of the conflict."
-            )
-            cards = [
-                self._said.point(side).model_copy(update={"lead": lead})
-                for lead, side in zip(leads, sides, strict=False)
-            ]
-            drafts = [
-                self._said.slide("conflict", "Where the papers disagree", title, sides, points=cards),
-                self._said.slide("conflict", "Where the papers disagree", title, sides, visual=table),
-            ]
-            slide = first_that_fits(filter(is_brief, drafts)) or drafts[-1]
+            drafts = list(self._sides(title, sides))
+            slide = next((draft for draft in drafts if fits(draft, BODY_SIZE)), drafts[-1])
             slide.doubts.insert(0, "It says that papers disagree: check that they measured the same thing.")
             yield slide.model_copy(update={"key": f"conflict:{place}", "source": ""})
+
+    def _sides(self, title: Backed | str, sides: Sequence[Backed]) -> Iterator[Slide]:
+        """The sides next to each other, each over a paper's own words if there is room."""
+        leads = ["One side", "The other side", *["A further view"] * len(sides)]
+        header = [f"{lead}: {side.weight}" for lead, side in zip(leads, sides, strict=False)]
+        stated = [Point(text=side.text, source=self._said.citation(side), claim=side.claims[0].id) for side in sides]
+        quotes = [side.claims[0] for side in sides]
+        words = [
+            self._material.point(claim, "In its words" if claim.written_by != "model" else "Its evidence")
+            for claim in quotes
+        ]
+        brief = all(len(point.text) <= _BRIEF_QUOTE for point in words)
+        for rows in [[stated, words]] * brief + [[stated]]:
+            table = Table(header=header, rows=rows, large=True, description="Table of the conflict’s sides.")
+            yield self._said.slide("conflict", "Where the papers disagree", title, sides, visual=table)
 
     def _gathered(self, kind: SlideKind, kicker: str, header: str, statements: Sequence[Backed]) -> Slide | None:
         """The first statement that can be a title heads the rest."""
@@ -160,7 +159,7 @@ class ArgumentSlides:
             return self._said.quoted(kind, kicker, statements[0])
         head = next((it for it in statements if it.title), None)
         rest = [it for it in statements if it is not head]
-        return self._said.listing(kind, kicker, head or kicker, header if head else kicker, rest)
+        return self._said.listing(kind, kicker, head or kicker, header, rest)
 
     def _counted(
         self, kind: SlideKind, kicker: str, title: str, header: str, statements: Sequence[Backed]
@@ -168,7 +167,7 @@ class ArgumentSlides:
         """Statements of equal standing, under a title that counts them."""
         if len(statements) == 1:
             return self._said.quoted(kind, kicker, statements[0])
-        return self._said.listing(kind, kicker, title.format(len(statements)), header, statements)
+        return self._said.listing(kind, kicker, title.format(spelt(len(statements))), header, statements)
 
     def agreements(self) -> Slide | None:
         found = self._said.backed(*self._synthesis.agreements)
@@ -188,9 +187,9 @@ class ArgumentSlides:
         """With no conclusion of its own, a synthesis ends on its themes' headlines."""
         found = self._said.backed(*self._synthesis.conclusions) or [statements[0] for _, statements in self.themes]
         if self._synthesis.conclusions:
-            slide = self._gathered("closing", "Conclusions", "Further conclusions", found)
+            slide = self._gathered("closing", "In conclusion", "Conclusions", found)
         else:
-            slide = self._said.listing("closing", "Conclusions", "In sum, the papers show this", "Finding", found)
+            slide = self._said.listing("closing", "Conclusions", "In sum: what the papers show", "Finding", found)
         if slide and (warning := caution(self._material)):
             warned = slide.model_copy(update={"source": f"{slide.source} {warning}".strip()})
             slide = warned if fits(warned, BODY_SIZE) else slide

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..text import one_line
 from .design import ACCENT, DEEP, INK, MUTED, RULE, TINT, WHITE
-from .measuring import Anchor, Box, Paragraph, height_of, widest_word
+from .measuring import Anchor, Box, Paragraph, Run, height_of, widest_word
 from .models import Diagram, Flow, Lineage, Moment, Node, Point, ThemeMap, Timeline
 from .typesetting import SMALL, plain, usable
 
 _SIZES = (18, 16, 14, 13, 12)
+_SHORT_NAME = 20  # characters; longer text is not centred
 NODE_WIDTH, NODE_HEIGHT = 0.76, 0.72  # the most of its cell that a node of a lineage takes
 
 Site = tuple[int, int]  # a piece's place in its drawing, and its side: top, left, bottom or right, from 0
@@ -105,9 +107,10 @@ def middle_of(box: Box, side: int) -> tuple[float, float]:
 
 
 def _node_text(node: Node, size: int) -> list[Paragraph]:
-    point, lead, rest = node.point, WHITE if node.marked else DEEP, WHITE if node.marked else INK
-    lines = [(point.lead, size, lead), (point.text, max(size - 2, SMALL), rest), (point.source, SMALL, rest)]
-    return [plain(text, at, colour, not place, align="ctr") for place, (text, at, colour) in enumerate(lines) if text]
+    point, rest = node.point, WHITE if node.marked else INK
+    lead = Run(one_line(point.lead).replace(" et al.", " et\u00a0al."), True, WHITE if node.marked else DEEP)
+    lines = [(point.text, max(size - 2, SMALL)), (point.source, SMALL)]
+    return [Paragraph((lead,), size, align="ctr"), *(plain(text, at, rest, align="ctr") for text, at in lines if text)]
 
 
 def _lineage(lineage: Lineage, box: Box, size: int, reserve: int) -> list[Piece]:
@@ -137,13 +140,15 @@ def _lineage(lineage: Lineage, box: Box, size: int, reserve: int) -> list[Piece]
 
 
 def _members(members: list[Point], size: int) -> list[Paragraph]:
+    prose = any(len(member.text) > _SHORT_NAME for member in members)
+    cited = 14 if size > 16 and not prose else SMALL
     paragraphs: list[Paragraph] = []
     for member in members:
-        lines = [(member.lead, size, ACCENT), (member.text, size, INK), (member.source, SMALL, MUTED)]
+        lines = [(member.lead, size, ACCENT), (member.text, min(size, 16), INK), (member.source, cited, MUTED)]
         before = (size * 0.7 if member.text else 4) if paragraphs else 0
         for place, (text, at, colour) in enumerate(lines):
             if text:
-                paragraphs.append(plain(text, at, colour, not place, before, "ctr"))
+                paragraphs.append(plain(text, at, colour, not place, before, "l" if prose else "ctr"))
                 before = 1
     return paragraphs
 

@@ -36,5 +36,5 @@ def worth_checking(outline: Outline, most: int = 4) -> list[Doubt]:
         reasons = [*[_OWN_WORDS] * _by_user(slide), *slide.doubts]
         if reason := next((reason for reason in reasons if given[reason] < _MOST_ALIKE), None):
             given[reason] += 1
-            doubts.append(Doubt(number, slide.title, reason))
+            doubts.append(Doubt(number, slide.title, f"{reason[0].upper()}{reason[1:].removesuffix('.')}."))
     return sorted(doubts[:most])

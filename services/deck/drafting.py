@@ -1,5 +1,6 @@
 """What the slides that span papers have in common: naming papers, setting out quotes, and choosing a draft."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from ..claims.models import Claim
@@ -12,6 +13,17 @@ from .tables import Grid
 MOST_WORDS = 40
 BODY_SIZE = 18
 _MOST_CHOICES = 4
+_SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_LEANS = re.compile(r"\b(?:this|these|those|both|Fig(?:ure)?|Table|Sections?)\b|^(?:It|They)\b", re.IGNORECASE)
+
+
+def spelt(count: int) -> str:
+    return _SMALL_NUMBERS[count] if count < len(_SMALL_NUMBERS) else f"{count:,}"
+
+
+def leans(claim: Claim) -> bool:
+    """Whether it needs the text around it."""
+    return bool(_LEANS.search(claim.text))
 
 
 def marked(material: Material, paper: str, name: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ..text import counted, one_line
 from ..writing.citations import short_authors
+from ..writing.themes import OTHER_PAPERS
 from .drafting import first_that_fits, marked, name_of
 from .material import Material
 from .models import Lineage, Moment, Node, Point, Slide, Timeline
@@ -13,6 +14,7 @@ from .placing import is_blocked, placed, pruned
 _PAPERS_SHOWN = (12, 9, 6)  # tried in this order
 _MOST_PERIODS, _MOST_IN_PERIOD = 6, 5
 _FEWEST_LINKS, _FEWEST_YEARS = 2, 3
+_CLEAR_LEAD = 2
 _SHORT_TITLE = 4  # words
 _KICKER = "The field at a glance"
 
@@ -84,13 +86,12 @@ def _lineages(material: Material, ranked: Sequence[str], cites: Sequence[tuple[s
     clear = [link for link in links if not is_blocked(link, cells)]
     times = Counter(cited for cited, _ in cites)
     (top, most), *others = times.most_common(2)
-    leads = most > 1 and top in column and all(count < most for _, count in others)
+    # Some citations are missed, so a narrow lead says nothing.
+    leads = top in column and most >= max([1, *(count for _, count in others)]) + _CLEAR_LEAD
     who = material.method_names.get(top) or material.citations.name(top)
-    citing = len({paper for _, paper in cites})
-    title = f"{_span(material)}; " + (
-        f"{who} is the most cited among them, by {most:,} others"
-        if leads
-        else f"{citing:,} of the {len(material.theme_of):,} cite at least one of the others"
+    citing, total = len({paper for _, paper in cites}), len(material.theme_of)
+    title = f"Of the {total:,} papers, " + (
+        f"{most:,} cite {who}" if leads else f"{citing:,} cite at least one of the others"
     )
     name = material.citations.name
     told = " ".join(f"{name(papers[citing])} cites {name(papers[cited])}." for cited, citing in sorted(links))
@@ -125,7 +126,8 @@ def _timelines(material: Material, ranked: Sequence[str]) -> Iterator[Slide]:
     told = " ".join(f"{'; '.join(name_of(material, paper) for paper in by_year[year])}." for year in years)
     undated = sum(not material.papers[paper].year for paper in material.theme_of)
     titles = {paper: one_line(material.papers[paper].title) for paper in dated}
-    for details in (titles, material.theme_of if len(material.themes) > 1 else {}, {}):
+    groups = {paper: name for paper, name in material.theme_of.items() if name != OTHER_PAPERS}
+    for details in (titles, groups if len(material.themes) > 1 else {}, {}):
         entries = {
             paper: Point(
                 lead=marked(material, paper, short_authors(material.papers[paper])), text=details.get(paper, "")

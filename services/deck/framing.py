@@ -82,7 +82,9 @@ def _steps(material: Material, account: Account) -> list[Step]:
     if aside:
         steps.append(Step(count=len(material.theme_of), label=_noun(len(material.theme_of), "paper") + " used"))
     statements = sum(claim.paper in material.theme_of for claim in material.review.claims)
-    return [*steps, Step(count=statements, label=_noun(statements, "checked statement"))]
+    steps.append(Step(count=statements, label=_noun(statements, "checked statement")))
+    near = sum(claim.on_question for claim in material.review.claims if claim.paper in material.theme_of)
+    return [*steps, Step(count=near, label="on the question itself")] if len(steps) < 3 and near else steps
 
 
 def _noun(count: int, noun: str) -> str:
@@ -125,7 +127,7 @@ def _facts(material: Material) -> Iterator[list[Point]]:
     if abstracts := sum(paper.read_from == "abstract" for paper in material.papers.values()):
         facts.append(Point(lead="Abstract only", text=f"{counted(abstracts, 'paper')}."))
     warning, speaking = caution(material), sum(map(material.on_question, material.theme_of))
-    reach = Point(lead="On the question", text=f"{speaking:,} of the {counted(len(material.theme_of), 'paper')}.")
+    reach = Point(lead="Reach", text=f"{speaking:,} of the papers address the question directly.")
     facts += [Point(lead="Caution", text=warning)] if warning else []
     extra = [] if warning or speaking == len(material.theme_of) else [reach]
     for naming in (_titles(off_topic), "; ".join(material.citations.name(paper.id) for paper in off_topic)):

@@ -154,7 +154,8 @@ class _Story:
     def _synthesis(self, argument: ArgumentSlides, pressing: list[Slide]) -> list[Wish]:
         themes = [argument.theme(place) for place in range(len(argument.themes))]
         first = [slides[0] for slides in themes if slides]
-        later = list(in_turn(slides[1:] for slides in themes))
+        second = [slides[1] for slides in themes if slides[1:]]
+        later = in_turn(slides[2:] for slides in themes)
         conflicts = list(argument.conflicts())
         return [
             argument.answer() or "overview",
@@ -170,19 +171,18 @@ class _Story:
             field(self._material),
             "comparison",
             *conflicts[1:],
+            *second,
             argument.limits(),
-            *later[: len(first)],
             argument.agreements(),
-            *later[len(first) :],
+            *later,
         ]
 
     def _assemble(self, wishes: Sequence[Wish], length: int) -> list[Slide]:
         material = self._material
         ready, parts = [it for it in wishes if isinstance(it, Slide)], {it for it in wishes if isinstance(it, str)}
-        findings = [slide for slide in ready if slide.kind == "finding"]
-        featured = {paper for slide in findings for paper in slide.papers}
-        said = {claim for slide in findings for claim in slide.claims}
-        open_kinds: list[list[ClaimKind]] = [["limit", "future_work"]] if "open" in parts else []
+        featured = {paper for slide in ready if slide.kind == "finding" for paper in slide.papers}
+        said = {claim for slide in ready if slide.kind != "closing" for claim in slide.claims}
+        open_kinds: list[list[ClaimKind]] = [["future_work", "limit"]] if "open" in parts else []
         if "open_apart" in parts:
             open_kinds = [["limit"], ["future_work"]]
         made = [

@@ -11,7 +11,7 @@ Link = tuple[int, int]  # the cited, then the citing
 Cell = tuple[int, int]  # column and row
 Spot = tuple[float, float]
 
-_TRIES = 12
+_TRIES = 6
 _CLEARANCE = 0.03  # of a cell
 
 

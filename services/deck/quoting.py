@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
 from ..claims.models import Claim, ClaimKind
-from ..text import counted, one_line, squeezed, stems
-from .composing import compose, suits_title
-from .drafting import bare, filled, papers_of, place_of, quote_row, source_doubts, spares
+from ..text import counted, one_line, stems
+from .composing import suits_title
+from .drafting import bare, filled, fits, leans, papers_of, place_of, quote_row, source_doubts, spares
 from .framing import caution
 from .material import Material, in_turn
 from .models import Point, Slide, Table
@@ -17,8 +17,9 @@ TAKEAWAY = "The presenter’s own takeaway"
 
 _SETTINGS = "The papers may have tested different settings."
 _LAST_WORD = "The talk ends on these findings: check that they are fair to the rest."
-_MOST_CARDS, _MOST_ROWS, _MOST_REMARKS = 3, 4, 3
-_BRIEF = 175  # characters
+_MOST_CARDS, _MOST_ROWS, _MOST_REMARKS = 3, 4, 2
+_BRIEF, _LONG = 175, 210  # characters
+_WORDS_ON_CARDS, _FEWEST_WORDS = 75, 10
 _TROUBLE = re.compile(
     r"\b(?:difficult|hard to|lack|challeng|problem|unstable|unsolved|unclear|unknown|known to|little is|no stud|limit"
     r"|fail|suffer|poor|costly|expensive|burden|risk|remains?|rarely|only a few|handful|scarce|neglect|however)",
@@ -30,7 +31,7 @@ _WEIGHS = re.compile(
     r"|agree|cannot|fail|increas|reduc|simpler)",
     re.IGNORECASE,
 )
-_LEANS = re.compile(r"\b(?:this|these|those|both|Fig(?:ure)?|Table|Sections?)\b|^(?:It|They)\b", re.IGNORECASE)
+_BY_SECTION = re.compile(r"\bSections? \d")
 _SUMS_UP = re.compile("conclu|abstract|summary", re.IGNORECASE)
 _OPEN_TITLES: dict[tuple[str, ...], str] = {
     ("limit",): "Limits that the authors name",
@@ -49,6 +50,7 @@ def problem(material: Material, said: Collection[str]) -> Slide | None:
         return bool(_TROUBLE.search(claim.text)) and not _OWN_AIM.search(claim.text)
 
     aims = [claim for claim in _unsaid(material, ["aim"], said) if claim.on_question or names_trouble(claim)]
+    aims = [claim for claim in aims if len(claim.text) <= _LONG]
     aims.sort(key=lambda claim: (len(claim.text) > _BRIEF, not names_trouble(claim), not claim.on_question))
 
     def draft(claims: list[Claim]) -> Slide:
@@ -66,19 +68,18 @@ def problem(material: Material, said: Collection[str]) -> Slide | None:
             doubts=source_doubts(material, papers_of(claims)),
         )
 
-    chosen = _as_cards(draft, aims, _MOST_CARDS)
+    chosen = _as_cards(draft, aims, _MOST_CARDS if all(map(names_trouble, aims[:_MOST_CARDS])) else 2)
     return draft(chosen) if chosen else None
 
 
 def _as_cards(draft: Callable[[list[Claim]], Slide], claims: Sequence[Claim], most: int) -> list[Claim]:
-    """One claim a paper, and only as many as stand side by side."""
+    """One claim a paper, and no more words than an audience will read."""
     chosen: list[Claim] = []
     for claim in claims[: most * 4]:
-        if len(chosen) < most and claim.paper not in papers_of(chosen):
-            slide = draft([*chosen, claim])
-            page = compose(slide)
-            if page.fits and (len(slide.points) == 1 or "second" in page.texts):
-                chosen.append(claim)
+        more = [*chosen, claim]
+        brief = not chosen or sum(len(it.text.split()) for it in more) <= _WORDS_ON_CARDS
+        if len(chosen) < most and claim.paper not in papers_of(chosen) and brief and fits(draft(more)):
+            chosen = more
     return chosen
 
 
@@ -87,7 +88,12 @@ def remarks(material: Material) -> Iterator[Slide]:
     about: dict[str, list[Claim]] = defaultdict(list)
     for remark in sorted(material.review.remarks, key=lambda remark: not remark.on_question):
         known = remark.paper in material.theme_of and remark.about in material.theme_of
-        if known and remark.about and (remark.on_question or _WEIGHS.search(remark.text)):
+        if (
+            known
+            and remark.about
+            and not _BY_SECTION.search(remark.text)
+            and (remark.on_question or _WEIGHS.search(remark.text))
+        ):
             about[remark.about].append(remark)
 
     def interest(paper: str) -> float:
@@ -153,8 +159,10 @@ def _open_slide(material: Material, total: int, claims: list[Claim]) -> Slide:
 def open_points(material: Material, kinds: Sequence[ClaimKind], said: Collection[str]) -> Slide | None:
     """Limits, future work or both, from as many different papers as there is room for."""
     offered = list(in_turn(_unsaid(material, [kind], said) for kind in kinds))
-    offered.sort(key=lambda claim: len(claim.text.split()) < 10)  # "Future work will improve X" tells nothing
     draft = partial(_open_slide, material, len(offered))
+    # "Future work will improve X" tells nothing.
+    telling = [it for it in offered if len(it.text.split()) >= _FEWEST_WORDS and len(it.text) <= _LONG]
+    offered = sorted(telling, key=leans) if len(telling) > 1 else offered
     chosen = filled(draft, offered, _MOST_ROWS, 16) or filled(draft, offered, 1)
     return draft(chosen).model_copy(update={"choices": spares(material, offered[:12], chosen)}) if chosen else None
 
@@ -165,17 +173,18 @@ def _nearest(material: Material) -> list[Claim]:
     findings = [claim for claim in _unsaid(material, ["finding"], ()) if not material.papers[claim.paper].retracted]
 
     def standing(claim: Claim) -> float:
-        clear = len(claim.text) <= _BRIEF and not _LEANS.search(claim.text)
-        return (
-            3 * clear + bool(_SUMS_UP.search(claim.section)) + len(topic & set(stems(claim.text))) / max(len(topic), 1)
-        )
+        excess = max(len(claim.text) / _BRIEF - 1, 0)
+        outcome = bool(_WEIGHS.search(claim.text) or re.search(r"\d", claim.text))
+        main = claim == material.claims(claim.paper, "finding")[0]
+        shared = len(topic & set(stems(claim.text))) / max(len(topic), 1)
+        return bool(_SUMS_UP.search(claim.section)) + outcome + main / 2 + shared - 3 * excess - leans(claim)
 
-    ranked = sorted([claim for claim in findings if claim.on_question] or findings, key=standing, reverse=True)
-    distinct = list({squeezed(claim.text): claim for claim in reversed(ranked)}.values())[::-1]
+    near = [claim for claim in findings if claim.on_question] or findings
     by_theme: dict[str, list[Claim]] = defaultdict(list)
-    for claim in sorted(distinct, key=standing, reverse=True):
+    for claim in sorted(near, key=standing, reverse=True):
         by_theme[material.theme_of[claim.paper]].append(claim)
-    return list(in_turn(by_theme.values()))
+    leading = {claims[0].id for claims in by_theme.values()}  # a finding from another group is worth a little more
+    return sorted(near, key=lambda claim: standing(claim) + (claim.id in leading) / 2, reverse=True)
 
 
 def closing(material: Material) -> Slide | None:

@@ -120,7 +120,12 @@ class Statements:
             [Point(text=it.text, source=self.citation(it), claim=it.claims[0].id), Point(lead=it.weight)]
             for it in statements
         ]
-        return Table(header=[header, "Rests on"], rows=rows, description=f"Table: {header.lower()}, with the sources.")
+        return Table(
+            header=[header, "Rests on"],
+            rows=rows,
+            large=True,
+            description=f"Table: {header.lower()}, with the sources.",
+        )
 
     def listing(
         self, kind: SlideKind, kicker: str, title: Backed | str, header: str, statements: Sequence[Backed]
@@ -154,7 +159,12 @@ class Statements:
                 kind, kicker, head, points=[self.material.point(claims[0])], quotes=claims, unshown=unshown
             )
         rows = [quote_row(self.material, claim) for claim in claims]
-        table = Table(header=["Source", "What it says"], rows=rows, description="Table of the evidence for the title.")
+        table = Table(
+            header=["Source", "What it says"],
+            rows=rows,
+            large=len(rows) == 1,
+            description="Table of the evidence for the title.",
+        )
         yield self.slide(kind, kicker, head, visual=table, quotes=claims, unshown=unshown)
 
 

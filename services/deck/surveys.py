@@ -6,12 +6,25 @@ from ..claims.models import Claim, Detail
 from ..text import counted, one_line
 from ..writing.briefing import NOT_FOUND
 from ..writing.models import Theme
-from .drafting import bare, filled, first_that_fits, fits, name_of, papers_of, place_of, source_doubts
+from .drafting import (
+    BODY_SIZE,
+    bare,
+    filled,
+    first_that_fits,
+    fits,
+    leans,
+    name_of,
+    papers_of,
+    place_of,
+    source_doubts,
+    spelt,
+)
 from .material import Material, listed
 from .models import Branch, Choices, Point, Slide, Table, ThemeMap
 
 _MOST_BRANCHES = 6
-_MOST_ROWS, _MOST_QUOTES = 12, 7
+_MOST_ROWS, _MOST_QUOTES, _FEWEST_FURTHER = 12, 6, 3
+_LONG_QUOTE = 280  # characters
 _WELL_FILLED = 0.6  # a column with fewer of its cells filled is left out
 _CAVEAT = "The studies are separate, and their results may not be comparable."
 
@@ -98,36 +111,34 @@ def _comparison(material: Material, claims: Sequence[Claim], details: bool, resu
     columns = _columns(material, papers) if details else {}
 
     def cell(detail: Detail | None) -> Point:
-        if detail is None:
-            return Point(text=NOT_FOUND)
-        return (
-            Point(text=one_line(detail.text))
-            if results
-            else Point(text=f"{one_line(detail.text)}, {place_of(material, detail.source)}")
-        )
+        return Point(text=one_line(detail.text) if detail else NOT_FOUND)
 
-    def head(claim: Claim) -> Point:
-        if not results:
-            return Point(lead=name_of(material, claim.paper))
+    def row(claim: Claim) -> list[Point]:
+        found = [cells.get(claim.paper) for cells in columns.values()]
+        places = dict.fromkeys(place_of(material, it) for it in [claim] * results + [it.source for it in found if it])
+        head = Point(lead=material.citations.name(claim.paper), source="; ".join(places))
         if name := names.get(claim.paper):
-            return Point(lead=name, source=material.citations.cite(claim))
-        return Point(lead=material.citations.name(claim.paper), source=place_of(material, claim))
+            head = Point(
+                lead=name, source=", ".join(filter(None, [material.citations.label(claim.paper), head.source]))
+            )
+        if not places:
+            head = Point(lead=name_of(material, claim.paper))
+        return [head, *map(cell, found), *[bare(material, claim)] * results]
 
-    rows = [
-        [head(claim), *(cell(cells.get(claim.paper)) for cells in columns.values()), *[bare(material, claim)] * results]
-        for claim in claims
-    ]
-    header = ["Paper", *columns, *["Finding"] * results]
-    who = f"The {total} papers" if len(papers) == total else f"{len(papers)} of the {total:,} papers"
-    who = f"{len(papers)} more papers" if further else who
-    what = listed([name.lower() for name in header[1:]])
-    title = f"{who} can be compared by {what}" if columns else f"{who} each report a finding of their own"
+    rows, header = list(map(row, claims)), ["Paper", *columns, *["Finding"] * results]
+    count = spelt(len(papers))
+    who = f"the {count} papers" if len(papers) == total else f"{count} of the {total:,} papers"
+    who, what = f"{count} more papers" if further else who, listed([name.lower() for name in header[1:]])
     if not material.review.synthesis:
-        title = f"{who} side by side: {what}" if columns else f"What {who.replace('The', 'the')} report"
+        title = f"{who} side by side: {what}" if columns else f"what {who} report"
+    elif len({it.text.casefold() for it in columns.get("Design", {}).values()}) > 1:
+        title = f"{who} approach the question with different designs"
+    else:
+        title = f"{who} add findings of their own" if further else f"{who} each contribute a finding"
     quoted = [*claims] * results + [detail.source for cells in columns.values() for detail in cells.values()]
     return Slide(
         kind="comparison",
-        title=title,
+        title=title[0].upper() + title[1:],
         kicker="Comparison",
         claims=[claim.id for claim in claims] if results else [],
         papers=papers,
@@ -153,20 +164,21 @@ def comparison(material: Material, featured: Collection[str], said: Collection[s
         ways = [(True, True), *[(True, False)] * (detailed and len(unheard) < 2), (False, True)]
         if slide := first_that_fits(_comparison(material, every, *way, further=False) for way in ways):
             return slide
-    further = len(unheard) > 1
-    offered = unheard if further else sorted(ranked, key=lambda claim: claim.id in said)
-    offered = [_briefest(material, claim) for claim in offered[: _MOST_QUOTES * 2]]
+    further = len(unheard) >= _FEWEST_FURTHER
+    offered = unheard if further else sorted(ranked, key=lambda claim: claim not in unheard)
+    offered = [_briefest(material, claim, said) for claim in offered[: _MOST_QUOTES * 2]]
 
     def draft(claims: list[Claim], details: bool = False) -> Slide:
         return _comparison(material, sorted(claims, key=lambda claim: order[claim.paper]), details, True, further)
 
-    chosen = filled(draft, offered, _MOST_QUOTES)
+    chosen = filled(draft, offered, _MOST_QUOTES, 0 if further else BODY_SIZE)
     if len(chosen) < 2:
         return None
     return draft(chosen, True) if fits(draft(chosen, True)) else draft(chosen)
 
 
-def _briefest(material: Material, best: Claim) -> Claim:
-    """The paper's best finding, unless that would fill much of the table and its next is far shorter."""
-    runner_up = material.claims(best.paper, "finding")[:2][-1]
-    return runner_up if len(best.text) > max(250, 1.5 * len(runner_up.text)) else best
+def _briefest(material: Material, best: Claim, said: Collection[str]) -> Claim:
+    """The paper's best finding, unless that is shown already or would fill much of the table."""
+    offered = material.claims(best.paper, "finding")[:3]
+    brief = [claim for claim in offered if len(claim.text) <= _LONG_QUOTE and claim.id not in said]
+    return brief[0] if brief and not leans(brief[0]) else best
