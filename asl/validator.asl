@@ -1,4 +1,5 @@
 // Validator: accept the deck, or send it back with a remedy for each kind of fault.
+// From the settings: has_vision_model.
 
 most_rounds(3).
 
@@ -10,12 +11,20 @@ needed(Remedy, Kinds) :- .member(Kind, Kinds) & remedy(Kind, Remedy).
 
 +!inspect(Round) <- .inspect(Round).
 
+@ask_vision_model
++!inspected(Round, []) : has_vision_model <- .look(Round).
+
++!inspected(Round, Kinds) <- !judged(Round, Kinds).
+
+@accept_unseen
++!unseen <- .tell(gateway, done).
+
 @accept
-+!inspected(_, []) <- .tell(gateway, done).
++!judged(_, []) <- .tell(gateway, done).
 
 @send_back
-+!inspected(Round, Kinds) : most_rounds(Most) & Round < Most & needed(_, Kinds)
++!judged(Round, Kinds) : most_rounds(Most) & Round < Most & needed(_, Kinds)
     <- .findall(Remedy, needed(Remedy, Kinds), Remedies); .tell(renderer, repair(Round + 1, Remedies)).
 
 @accept_with_faults
-+!inspected(_, _) <- .report_faults; .tell(gateway, done).
++!judged(_, _) <- .report_faults; .tell(gateway, done).

@@ -10,14 +10,12 @@ from .colours import RGB, paint_of
 from .design import Paint
 from .inheritance import TITLES, Style, Theme, find, kind_of
 from .measuring import EMU_PER_POINT, Box
+from .silhouettes import Size, silhouette
 
 _CELL = 3  # points of the design to a pixel
 _EDGE = 22  # a step between neighbouring pixels, out of 255, that shows as an edge
 _MOST_PIXELS = 50_000_000
 _FILLS = "a:solidFill | a:gradFill | a:blipFill | a:pattFill | a:noFill"
-_CURVE_STEPS = 8
-
-Size = tuple[int, int]
 
 
 class _Mapping(NamedTuple):
@@ -99,7 +97,9 @@ class Backdrop:
 
     def _colour(self, element: Any, given: Paint | None) -> tuple[int, ...]:
         paint = paint_of(element)
-        return self._rgba(Paint(given.base, given.changes + paint.changes) if given and paint.base == "phClr" else paint)
+        return self._rgba(
+            Paint(given.base, given.changes + paint.changes) if given and paint.base == "phClr" else paint
+        )
 
     def _draw_background(self) -> None:
         for owner in (self._theme.layout, self._theme.master):
@@ -120,7 +120,9 @@ class Backdrop:
             return self._picture(fill, part, size, given)
         stops = [stop[0] for stop in fill.iter("{*}gs", "{*}bgClr")] or list(fill)[:1]
         colours = [self._colour(stop, given) for stop in stops] or [(0, 0, 0, 0)]
-        return Image.new("RGBA", size, tuple(round(sum(channel) / len(colours)) for channel in zip(*colours, strict=True)))
+        return Image.new(
+            "RGBA", size, tuple(round(sum(channel) / len(colours)) for channel in zip(*colours, strict=True))
+        )
 
     def _picture(self, fill: Any, part: Any, size: Size, given: Paint | None) -> Image.Image | None:
         try:
@@ -174,51 +176,14 @@ class Backdrop:
         elif min(size) == 1 and (line := find(properties, "a:ln[a:solidFill]")) is not None:
             layer = self._filling(line, None, part, size)
         else:
-            layer = self._filling(properties, find(shape, f"p:style/a:{'ln' if min(size) == 1 else 'fill'}Ref"), part, size)
+            layer = self._filling(
+                properties, find(shape, f"p:style/a:{'ln' if min(size) == 1 else 'fill'}Ref"), part, size
+            )
         if layer is None:
             return
-        layer.putalpha(ImageChops.multiply(layer.getchannel("A"), _outline(properties, size)))
+        layer.putalpha(ImageChops.multiply(layer.getchannel("A"), silhouette(properties, size)))
         for flip, way in (("flipH", Image.Transpose.FLIP_LEFT_RIGHT), ("flipV", Image.Transpose.FLIP_TOP_BOTTOM)):
             layer = layer.transpose(way) if frame.get(flip) in ("1", "true") else layer
         layer = layer.rotate(-int(frame.get("rot", 0)) / 60_000, expand=True)
         corner = (round(box.left + (box.width - layer.width) / 2), round(box.top + (box.height - layer.height) / 2))
         self._image.paste(layer.convert("RGB"), corner, layer)
-
-
-def _outline(properties: Any, size: Size) -> Image.Image:
-    """The shape as a mask. A preset other than these few counts as its rectangle."""
-    mask, (width, height) = Image.new("1", size), size
-    preset, paths = find(properties, "a:prstGeom/@prst"), list(properties.iter("{*}path"))
-    paths = [path for path in paths if path.get("w") and path.get("h")]
-    if preset == "ellipse":
-        ImageDraw.Draw(mask).ellipse((0, 0, width, height), 1)
-    elif preset in ("triangle", "rtTriangle"):
-        ImageDraw.Draw(mask).polygon([(width / 2 * (preset == "triangle"), 0), (width, height), (0, height)], 1)
-    elif not paths:
-        return Image.new("L", size, 255)
-    for path in paths:
-        for polygon in _polygons(path, size):
-            piece = Image.new("1", size)
-            ImageDraw.Draw(piece).polygon(polygon, 1)
-            mask = ImageChops.logical_xor(mask, piece)  # an inner outline is a hole
-    return mask.convert("L")
-
-
-def _polygons(path: Any, size: Size) -> list[list[tuple[float, float]]]:
-    across, down = size[0] / (int(path.get("w")) or 1), size[1] / (int(path.get("h")) or 1)
-    polygons: list[list[complex]] = [[]]
-    for step in path:
-        pairs = [(point.get("x", ""), point.get("y", "")) for point in step]
-        points = [complex(int(x) * across, int(y) * down) for x, y in pairs if (x + y).replace("-", "").isdecimal()]
-        if step.tag.endswith("moveTo"):
-            polygons.append([])
-        if len(points) > 1 and polygons[-1]:
-            points = [_on_curve([polygons[-1][-1], *points], (n + 1) / _CURVE_STEPS) for n in range(_CURVE_STEPS)]
-        polygons[-1] += points
-    return [[(point.real, point.imag) for point in polygon] for polygon in polygons if len(polygon) > 2]
-
-
-def _on_curve(controls: list[complex], along: float) -> complex:
-    while len(controls) > 1:
-        controls = [start + (end - start) * along for start, end in zip(controls, controls[1:], strict=False)]
-    return controls[0]

@@ -13,6 +13,7 @@ from .typesetting import plain, usable
 _CAPTION_GAP = 8
 _USUAL_PICTURE = (800, 500)  # pixels, for planning before the picture is opened
 _MOST_POINTS_PER_PIXEL = 1.25  # beyond this a picture blurs
+_MOST_IN_A_NARROW_CARD = 90  # characters
 _OWN_TITLE = "Presenter’s own title"
 _MOST_SMALL_PRINT = 75  # points of height for a caption or a source in a template, whose lines may be short
 # The shares of the room that text may take. A template may have less room, so there it may take one more.
@@ -66,6 +67,8 @@ def _purposes(slide: Slide) -> list[Purpose]:
         return ["cover" if slide.kind == "title" else "section"]
     if slide.visual is None:
         cards: dict[int, list[Purpose]] = {1: ["quote"], 2: ["pair", "two_rows"], 3: ["trio", "three_rows"]}
+        if any(len(point.text) > _MOST_IN_A_NARROW_CARD for point in slide.points):
+            cards[3].reverse()
         return ["list"] if slide.kind in ("references", "method") else [*cards.get(len(slide.points), []), "list"]
     if not slide.points:
         return ["visual"]
@@ -92,14 +95,16 @@ def _frame(slide: Slide, layout: Layout, adopted: bool) -> tuple[dict[Role, Text
         kicker = ""
     if mark or kicker:
         texts["kicker"] = heading
-    bottom = foot.box.bottom - 4
+    bottom = foot.box.bottom - 8
     if source:
         if adopted:
-            foot = replace(foot, box=foot.box._replace(top=foot.box.bottom - _MOST_SMALL_PRINT, height=_MOST_SMALL_PRINT))
+            foot = replace(
+                foot, box=foot.box._replace(top=foot.box.bottom - _MOST_SMALL_PRINT, height=_MOST_SMALL_PRINT)
+            )
         line = set_line(foot, source, slide.reserve)
         height = max(min(line.height, foot.box.height), 16)
         texts["source"] = replace(line, box=foot.box.after(top=foot.box.bottom - height))
-        bottom -= height + 2
+        bottom -= height
     return texts, layout.room._replace(height=bottom - layout.room.top)
 
 

@@ -6,7 +6,20 @@ from typing import Literal, NamedTuple
 from .fonts import ARIAL
 from .measuring import Align, Anchor, Box
 
-Purpose = Literal["cover", "section", "quote", "pair", "trio", "two_rows", "three_rows", "list", "visual", "beside", "below", "explained"]
+Purpose = Literal[
+    "cover",
+    "section",
+    "quote",
+    "pair",
+    "trio",
+    "two_rows",
+    "three_rows",
+    "list",
+    "visual",
+    "beside",
+    "below",
+    "explained",
+]
 Role = Literal["title", "kicker", "body", "second", "third", "visual", "caption", "source", "footer", "number"]
 
 PALETTE = {
@@ -100,11 +113,11 @@ def arrangements(frame: dict[Role, Slot], room: Box) -> dict[Purpose, Layout]:
     side, strip = room._replace(width=room.width * 0.34), room._replace(height=room.height * 0.25)
     upper = room._replace(height=room.height * 0.6)
     return {
-        "quote": layout("Quote", cards([room], (36, 32, 30, 28, 26, 24, 22, 20, 18), 34)),
+        "quote": layout("Quote", cards([room], (34, 32, 30, 28, 26, 24, 22, 20, 18), 34)),
         "pair": layout("Two cards", cards(room.columns(2, GAP), (26, 24, 22, 20, 18), 20, "t")),
         "trio": layout("Three cards", cards(room.columns(3, GAP), (24, 22, 20, 18), 20, "t")),
         "two_rows": layout("Two rows", cards(rows(2), (26, 24, 22, 20, 18), 16)),
-        "three_rows": layout("Three rows", cards(rows(3), (22, 20, 18), 14)),
+        "three_rows": layout("Three rows", cards(rows(3), (24, 22, 20, 18), 16)),
         "list": layout("Text", {"body": Slot(1, "body", room, (22, 20, 18, 16, 14))}),
         "visual": layout("Figure or table", figure(room)),
         "beside": layout(
@@ -147,7 +160,7 @@ def _marked_page() -> list[tuple[Box, str]]:
     """The cover's emblem: a page of a paper, with one sentence marked."""
     lengths = (150, 150, 118, 0, 150, 150, 150, 84, 0, 150, 150, 132)
     lines = [(Box(786, 178 + 19 * row, length, 6), RULE) for row, length in enumerate(lengths) if length]
-    marked = [(Box(780, 267 + 19 * row, length + 12, 18), GOLD) for row, length in enumerate(lengths[5:8], 0)]
+    marked = [(Box(780, 267 + 19 * row, length + 12, 18), GOLD) for row, length in enumerate(lengths[5:8])]
     inked = [(box, DEEP if 267 < box.top < 324 else colour) for box, colour in lines]
     return [(Box(760, 108, 200, 324), WHITE), (Box(786, 138, 112, 14), DEEP), *marked, *inked]
 

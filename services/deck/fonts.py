@@ -15,6 +15,13 @@ from ..text import squeezed
 
 ARIAL = "Arial"
 _LIKE_ARIAL = {"arial", "helvetica", "liberationsans", "arimo"}
+_TWINS = {  # free fonts with the same widths, which LibreOffice takes in their place
+    "timesnewroman": "Liberation Serif",
+    "couriernew": "Liberation Mono",
+    "arialnarrow": "Liberation Sans Narrow",
+    "calibri": "Carlito",
+    "cambria": "Caladea",
+}
 _UNKNOWN_WIDTH = 0.85  # of an em: generous, since some other font will stand in
 # A missing font may be replaced by one as wide as DejaVu Sans or Verdana.
 _STAND_IN_MARGIN = {False: 1.15, True: 1.19}
@@ -68,7 +75,8 @@ def widths_of(family: str, bold: bool) -> dict[str, float]:
     """In ems, by character."""
     if squeezed(family) in _LIKE_ARIAL:
         return _shipped(bold)
-    if installed := _installed(family, bold):
-        return installed
+    for name in filter(None, (family, _TWINS.get(squeezed(family)))):
+        if installed := _installed(name, bold):
+            return installed
     least = _MONOSPACED_WIDTH if _MONOSPACED.search(family) else 0
     return {character: max(width * _STAND_IN_MARGIN[bold], least) for character, width in _shipped(bold).items()}

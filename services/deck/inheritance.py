@@ -1,6 +1,6 @@
 """What a shape takes from its layout, its master and the theme."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from .colours import Scheme, paint_of
@@ -17,11 +17,16 @@ _PREFIXES = {
 }
 
 
-def find(element: Any, path: str) -> Any:
-    """The first match, or None. Unlike python-pptx's own, it works on every element."""
+@cache
+def _compiled(path: str) -> Any:
     from lxml.etree import XPath
 
-    return next(iter(XPath(path, namespaces=_PREFIXES)(element)), None)
+    return XPath(path, namespaces=_PREFIXES)
+
+
+def find(element: Any, path: str) -> Any:
+    """The first match, or None. Unlike python-pptx's own, it works on every element."""
+    return next(iter(_compiled(path)(element)), None)
 
 
 def kind_of(element: Any) -> str | None:
@@ -84,12 +89,12 @@ class Style:
     def of_text(self, path: str) -> Any:
         return next((value for level in self._levels if (value := find(level, path)) is not None), None)
 
-    @property
+    @cached_property
     def box(self) -> Box:
         paths = ("off/@x", "off/@y", "ext/@cx", "ext/@cy")
         return Box(*(int(self.of_shape(f"./p:spPr/a:xfrm/a:{path}") or 0) / EMU_PER_POINT for path in paths))
 
-    @property
+    @cached_property
     def inner(self) -> Box:
         """The box, less its insets."""
         left, top, right, bottom = (

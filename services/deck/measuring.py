@@ -80,6 +80,7 @@ class Run:
     text: str
     bold: bool = False
     colour: str | None = None  # a theme colour; None keeps that of the placeholder
+    scale: float = 1  # of its paragraph's size
 
 
 @dataclass(frozen=True)
@@ -118,9 +119,9 @@ def _words(runs: Iterable[Run]) -> Iterator[tuple[float, float]]:
                 yield space, word
                 space = word = 0.0
             if piece == " ":
-                space += ems(piece)
+                space += ems(piece) * run.scale
             else:
-                word += ems(piece, run.bold)
+                word += ems(piece, run.bold) * run.scale
     if word:
         yield space, word
 
@@ -148,4 +149,4 @@ def widest_word(paragraphs: Iterable[Paragraph]) -> float:
 
 def widest_line(paragraphs: Iterable[Paragraph]) -> float:
     """The width at which nothing wraps."""
-    return max((sum(ems(run.text, run.bold) for run in p.runs) * p.size for p in paragraphs), default=0)
+    return max((sum(ems(run.text, run.bold) * run.scale for run in p.runs) * p.size for p in paragraphs), default=0)

@@ -12,7 +12,8 @@ BODIES: tuple[Role, ...] = ("body", "second", "third")
 _REFERENCE_SIZES = (16, 14, 13, 12)
 _BAR, _ROW_GAP, _MOST_PADDING = 4, 12, 28
 _BALANCED = 0.6  # the least that a card's text may fill of its neighbour's height
-_INLINE: tuple[Purpose, ...] = ("list", "explained", "below", "cover", "section")
+_AIRY = 0.85  # of the room: a lone quote that fills more is a wall of text
+_INLINE: tuple[Purpose, ...] = ("list", "explained", "below", "three_rows", "cover", "section")
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,8 @@ def set_points(slide: Slide, purpose: Purpose, layout: Layout, room: Box, share:
     box = room._replace(width=room.width * share) if purpose == "beside" else room._replace(height=room.height * share)
     [text] = _texts(slide, purpose, layout, [box])
     if purpose == "quote":
+        [airy] = _texts(slide, purpose, layout, [room._replace(height=room.height * _AIRY)])
+        text = airy if airy.fits else text
         return _with_bars([_moved(text, _hugging(room, text.height))], room)
     if purpose == "beside":
         return _with_bars([_moved(text, _hugging(box, text.height))], room.after(left=box.right + GAP))

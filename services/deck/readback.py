@@ -34,8 +34,11 @@ class Word:
 def _paragraphs(frame: Any, size: float = _DEFAULT_SIZE, bold: bool = False) -> list[Paragraph]:
     paragraphs = []
     for paragraph in frame.paragraphs:
-        runs = [Run(run.text, bold if run.font.bold is None else run.font.bold) for run in paragraph.runs]
         sizes = [run.font.size.pt if run.font.size else size for run in paragraph.runs]
+        runs = [
+            Run(run.text, bold if run.font.bold is None else run.font.bold, scale=own / max(sizes))
+            for run, own in zip(paragraph.runs, sizes, strict=True)
+        ]
         empty = [int(value) / 100 for value in paragraph._p.xpath("./a:endParaRPr/@sz")] or [size]
         before = paragraph.space_before.pt if paragraph.space_before else 0
         paragraphs.append(Paragraph(tuple(runs), max(sizes or empty), before))

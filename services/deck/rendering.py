@@ -71,6 +71,8 @@ def _draw(deck: Any, design: Design, slide: Slide, number: int, footer: str, run
     for role, slot in page.layout.slots.items():  # in reading order
         if text := page.texts.get(role):
             shapes.add_text(drawn, slot, role.capitalize(), text.box, text.paragraphs)
+        elif role == "footer" and not slot.type and footer != SAMPLE_NOTICE:
+            continue  # the template has no footer
         elif role == "footer" and one_line(footer) and (text := set_line(slot, footer)).fits:
             shapes.add_text(drawn, slot, "Footer", text.box, text.paragraphs)
         elif role == "number":

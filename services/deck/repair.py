@@ -6,7 +6,7 @@ from itertools import groupby
 
 from .composing import compose
 from .design import LITDECK, Design
-from .models import Fault, FaultKind, Outline, Point, Remedy, Slide, Table, Timeline
+from .models import Fault, FaultKind, Lineage, Outline, Point, Remedy, Slide, Table, ThemeMap, Timeline
 from .titles import with_unique_titles
 
 _MOST_RESERVE = 3
@@ -44,7 +44,9 @@ def _repacked(references: Sequence[Slide], design: Design) -> list[Slide]:
     return min(packed(-(-len(entries) // max(len(tight), 1))), tight, key=len) or list(references)
 
 
-def repair(outline: Outline, faults: Sequence[Fault], remedies: Collection[Remedy], design: Design = LITDECK) -> Outline:
+def repair(
+    outline: Outline, faults: Sequence[Fault], remedies: Collection[Remedy], design: Design = LITDECK
+) -> Outline:
     """Shortening answers text that is too long, and adjusting an overlap; redrawing needs no change here."""
     found: dict[int, set[FaultKind]] = defaultdict(set)
     for fault in faults:
@@ -80,6 +82,16 @@ def _halves(slide: Slide) -> list[Slide]:
         middle = (len(visual.moments) + 1) // 2
         spans = visual.moments[:middle], visual.moments[middle:]
         return [_part(slide, visual=visual.model_copy(update={"moments": moments})) for moments in spans]
+    if isinstance(visual, ThemeMap) and len(visual.branches) > 1:
+        middle = (len(visual.branches) + 1) // 2
+        groups = visual.branches[:middle], visual.branches[middle:]
+        return [_part(slide, visual=visual.model_copy(update={"branches": branches})) for branches in groups]
+    if isinstance(visual, Lineage) and any(node.point.lead and node.point.text for node in visual.nodes):
+        # Arrows cannot cross from slide to slide, so each paper keeps just its name.
+        nodes = [
+            node.model_copy(update={"point": Point(lead=node.point.lead or node.point.text)}) for node in visual.nodes
+        ]
+        return [_part(slide, visual=visual.model_copy(update={"nodes": nodes}))]
     if isinstance(visual, Table) and len(visual.rows) > 1:
         middle = (len(visual.rows) + 1) // 2
         tables = [visual.model_copy(update={"rows": rows}) for rows in (visual.rows[:middle], visual.rows[middle:])]
@@ -92,6 +104,8 @@ def _halves(slide: Slide) -> list[Slide]:
 
 def _claims_shown(slide: Slide) -> set[str | None]:
     cells: list[Point] = [cell for row in slide.visual.rows for cell in row] if isinstance(slide.visual, Table) else []
+    if isinstance(slide.visual, ThemeMap):
+        cells = [member for branch in slide.visual.branches for member in branch.members]
     return {point.claim for point in (*slide.points, *cells)}
 
 

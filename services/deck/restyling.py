@@ -5,6 +5,7 @@ from typing import Any
 from .design import Layout, Paint
 from .shapes import element_from
 
+_TWO_DIGITS = 24  # points
 _LENGTHS = {
     "off": ("x", "y"),
     "chOff": ("x", "y"),
@@ -35,6 +36,9 @@ def restyle(slide: Any, layout: Layout, scale: float) -> None:
         style.getparent().remove(style)
     for paragraph in tree.xpath(".//a:p[a:r]"):
         _as_measured(paragraph, layout)
+    if (number := layout.slots.get("number")) and number.box.width < _TWO_DIGITS:
+        for frame in tree.xpath("./p:sp[.//p:ph[@type='sldNum']]//a:bodyPr"):
+            frame.attrib.update({"lIns": "0", "rIns": "0"})
     for picture in tree.xpath("./p:pic/p:spPr"):  # a figure's black ink needs its paper
         picture.append(element_from('<a:solidFill><a:srgbClr val="FFFFFF"/></a:solidFill>'))
 

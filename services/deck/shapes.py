@@ -56,7 +56,7 @@ def _write(body: Any, paragraphs: Sequence[Paragraph], slot: Slot | None = None)
             align = "ctr" if align == "ctr" else "r"
         attributes = (f' algn="{align}"' if align else "") + (' rtl="1"' if leftwards else "")
         space = f'<a:spcBef><a:spcPts val="{round(paragraph.before * 100)}"/></a:spcBef>'
-        runs = "".join(_run(run, paragraph.size, slot) for run in paragraph.runs if run.text)
+        runs = "".join(_run(run, round(paragraph.size * run.scale, 2), slot) for run in paragraph.runs if run.text)
         end = "" if runs else f'<a:endParaRPr sz="{round(paragraph.size * 100)}"/>'
         body.append(element_from(f"<a:p><a:pPr{attributes}>{space}</a:pPr>{runs}{end}</a:p>"))
 

@@ -16,6 +16,7 @@ _PRESENTATION = b"application/vnd.openxmlformats-officedocument.presentationml.p
 _KINDRED = re.compile(
     rb"application/vnd\.(?:openxmlformats-officedocument\.presentationml|ms-powerpoint)\.[\w.]+\.main\+xml"
 )
+_TEXT_BOXES = ".//p:sp[not(p:nvSpPr/p:nvPr/p:ph)]"
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
 _SAVE_AS = "Save it as a PowerPoint .pptx or .potx file, and give that."
 _CHOOSE = "Give a PowerPoint .pptx or .potx file."
@@ -47,8 +48,9 @@ def open_template(path: Path) -> Any:
     try:
         deck = Presentation(_repacked(path))
         _drop_samples(deck)
-        for master in deck.slide_masters:  # parts are looked up lazily, so a lost one would show only later
-            list(master.slide_layouts)
+        for master in deck.slide_masters:
+            for owner in (master, *master.slide_layouts):
+                _remove([box for box in owner.element.xpath(_TEXT_BOXES) if _is_slide_total(box)])
     except FileNotFoundError:
         raise refusal(path, "does not exist. Check the path.") from None
     except OSError as error:
@@ -129,6 +131,11 @@ def _drop_samples(deck: Any) -> None:
             part = relation.target_part
             part.blob = re.sub(rb"<(\w+):(?:custShow|sldRg) [^>]*/>", rb"<\1:sldAll/>", part.blob)
     deck.element.attrib.pop("firstSlideNum", None)
+
+
+def _is_slide_total(box: Any) -> bool:
+    """Typed beside the slide number, "/ 34" counts the samples."""
+    return bool(re.fullmatch(r"\s*(?:/|of)\s*\d{1,3}\s*", "".join(box.xpath(".//a:t/text()"))))
 
 
 def _remove(elements: list[Any]) -> None:

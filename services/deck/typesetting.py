@@ -18,7 +18,11 @@ _NUMBER = re.compile(
     rf"(?:[–/-]\d+(?:[.,]\d+)*)?(?:\s?{_UNIT}|{_SUFFIX})?(?!\w|[.,]\d)"
 )
 _SPACE_BEFORE_UNIT = re.compile(rf"(?<=\d) (?={_UNIT})")
-_POINTER = re.compile(r"(?:fig(?:ure)?|table|sec(?:tion)?|eq(?:uation)?|appendix|algorithm)s?\.? ?\(?$", re.IGNORECASE)
+_POINTER = re.compile(
+    r"\b(?:fig(?:ure)?|table|sec(?:tion)?|eq(?:uation)?|appendix|algorithm)"
+    r"(?:s?\.? ?\(?|s\.? (?:[\d.]+(?:,|,? and) )+)$",
+    re.IGNORECASE,
+)
 _NAME = re.compile(r"\w [A-Z][\w-]* $")  # "on Atari 2600"
 _COUNTED = re.compile(r" (?:times|of|out of|[a-z]{2,}[^\Wsui]s|people|children|men|women)\b")
 _DATED = re.compile(r"\b(?:in|since|from|until|by|the|and|to|al\.,?) $|[(,] ?$", re.IGNORECASE)
@@ -47,7 +51,7 @@ def highlighted(text: str) -> list[Run]:
     marks = {at for mark in _CITATION_MARK.finditer(text) for at in range(*mark.span())}
     runs, done = [], 0
     for number in _NUMBER.finditer(text):
-        before = text[max(number.start() - 24, 0) : number.start()]
+        before = text[max(number.start() - 40, 0) : number.start()]
         counts = _COUNTED.match(text, number.end())  # "2000 patients"
         is_name = number[0].isdigit() and _NAME.search(before) and (not counts or len(number[0]) > 3)
         is_year = _YEAR.fullmatch(number[0]) and (not counts or _DATED.search(before))
@@ -85,6 +89,7 @@ def stacked(point: Point, size: float, before: float = 0, lead_size: float | Non
 def inline(point: Point, size: float, before: float = 0) -> Paragraph:
     """All on one line, for lists."""
     lead = [Run(f"{one_line(point.lead)}: ", True, ACCENT)] if point.lead else []
-    source = [Run(f" ({one_line(point.source)})", colour=MUTED)] if point.source else []
-    own = [Run(f" ({OWN_WORDS})", True, HIGHLIGHT)] if point.by_user else []
+    small = min(14 / size, 1)
+    source = [Run(f" ({one_line(point.source)})", False, MUTED, small)] if point.source else []
+    own = [Run(f" ({OWN_WORDS})", True, HIGHLIGHT, small)] if point.by_user else []
     return Paragraph((*lead, *_wording(point), *source, *own), size, before)

@@ -201,7 +201,7 @@ def system_message(instructions: str, schema: type[BaseModel]) -> str:
 def _opening(prompt: Prompt, schema: type[BaseModel]) -> list[Message]:
     return [
         Message(role="system", content=system_message(prompt.instructions, schema)),
-        Message(role="user", content=prompt.material.model_dump_json()),
+        Message(role="user", content=prompt.material.model_dump_json(), pictures=prompt.pictures),
     ]
 
 

@@ -19,6 +19,7 @@ class Prompt(BaseModel):
     instructions: str  # ours alone; never holds text from a user, a paper or a model
     material: BaseModel  # everything else, sent as JSON so that it stays data
     max_tokens: int = 1500
+    pictures: list[bytes] = []  # PNG files, for a model that can see
 
 
 class ModelCall(BaseModel):

@@ -5,6 +5,7 @@ import os
 import re
 import threading
 import warnings
+from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -40,6 +41,15 @@ _loading = threading.Lock()
 class Message(BaseModel):
     role: Literal["system", "user", "assistant"]
     content: str
+    pictures: list[bytes] = []  # PNG files
+
+    def as_sent(self) -> dict[str, Any]:
+        urls = [f"data:image/png;base64,{b64encode(picture).decode()}" for picture in self.pictures]
+        parts = [
+            {"type": "text", "text": self.content},
+            *({"type": "image_url", "image_url": {"url": u}} for u in urls),
+        ]
+        return {"role": self.role, "content": parts if urls else self.content}
 
 
 @dataclass(frozen=True)
@@ -110,7 +120,7 @@ class Provider:
         try:
             response = self._litellm.completion(
                 model=self._model,
-                messages=[message.model_dump() for message in messages],
+                messages=[message.as_sent() for message in messages],
                 max_tokens=max_tokens,
                 api_base=self._url,
                 api_key=self._key,

@@ -1,5 +1,6 @@
 """From the approved outline to the inspected deck."""
 
+import asyncio
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from ..deck.models import Fault, Outline, Remedy
 from ..deck.office import convert_to_pdf
 from ..deck.rendering import render_deck
 from ..deck.repair import refit, repair
+from ..deck.viewing import Seen, opinion_of, pictures_of
 from ..errors import LitdeckError
 from ..text import counted
 from .run import WORK_SECONDS, Run
@@ -23,7 +25,9 @@ def _refitted(outline: Outline, template: Path) -> Outline:
     return refit(outline, design_for(template))
 
 
-def _repaired(outline: Outline, faults: Sequence[Fault], remedies: Collection[Remedy], template: Path | None) -> Outline:
+def _repaired(
+    outline: Outline, faults: Sequence[Fault], remedies: Collection[Remedy], template: Path | None
+) -> Outline:
     from ..deck.adopting import design_for
 
     return repair(outline, faults, remedies, design_for(template))
@@ -60,6 +64,40 @@ async def inspect(run: Run) -> list[str]:
     faults = await run.workers.run(WORK_SECONDS, inspect_deck, folder.pptx, pdf, folder.outline.load())
     folder.faults.save(faults)
     run.progress(f"{counted(len(folder.outline.load().slides), 'slide')}, {counted(len(faults), 'fault')}")
+    return sorted({fault.kind for fault in faults})
+
+
+async def ask_vision_model(run: Run, opinions: dict[bytes, list[Seen]]) -> list[str] | None:
+    """The kinds of fault that it sees; None if it failed. `opinions` spares a slide that has not changed."""
+    folder, model = run.folder, run.vision_model
+    if model is None or not folder.pdf.exists():
+        run.warn("The vision model did not look at the slides: it needs final.pdf, which LibreOffice makes.")
+        return None
+    run.progress("showing the slides to the vision model")
+
+    async def look(picture: bytes, title: str) -> None:
+        if picture not in opinions:
+            opinions[picture] = await opinion_of(model, picture, title)
+
+    failure = None
+    try:
+        pictures = await run.workers.run(WORK_SECONDS, pictures_of, folder.pdf)
+        slides = list(zip(pictures, (slide.title for slide in folder.outline.load().slides), strict=True))
+        await look(*slides[0])  # alone, so that a model that cannot see fails once
+        async with asyncio.TaskGroup() as group:
+            for slide in slides[1:]:
+                group.create_task(look(*slide))
+    except* LitdeckError as errors:
+        failure = errors.exceptions[0]
+    if failure:
+        run.warn(f"The vision model gave no opinion on the slides, which passed the other checks. {failure}")
+        return None
+    faults = [
+        Fault(slide=number, kind=seen.kind, detail=f"the vision model says “{seen.detail}”")
+        for number, picture in enumerate(pictures, 1)
+        for seen in opinions[picture]
+    ]
+    folder.faults.save(faults)
     return sorted({fault.kind for fault in faults})
 
 

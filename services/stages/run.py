@@ -83,6 +83,15 @@ class Run:
             return None
         return model
 
+    @cached_property
+    def vision_model(self) -> ModelGateway | None:
+        settings, name = self.settings, self.settings.vision_model
+        if not name:
+            return None
+        if (self.options.model or name).partition("/")[0] != name.partition("/")[0]:  # they are another provider's
+            settings = settings.model_copy(update={"model_url": None, "model_key": None})
+        return ModelGateway(settings, name, self._record_call)
+
     def _cost(self) -> StageCost:
         return self.manifest.stages.setdefault(self._stage or "understand", StageCost())
 
