@@ -8,9 +8,9 @@ from litdeck.services.writing.styles import open_style
 from litdeck.tests.reviewing import sample
 
 STYLE = """<style xmlns="http://purl.org/net/xbiblio/csl" class="in-text" version="1.0">
-<info><title>Titles only</title><id>titles</id><updated>2020-01-01T00:00:00+00:00</updated></info>
+<info><title>House style</title><id>titles</id><updated>2020-01-01T00:00:00+00:00</updated></info>
 <citation><layout><text variable="title"/></layout></citation>
-<bibliography><layout><text variable="title"/></layout></bibliography></style>"""
+<bibliography><layout><names variable="author"><name/></names><text variable="title"/></layout></bibliography></style>"""
 
 
 def start(tmp_path, style="apa", **asked):
@@ -33,7 +33,7 @@ def test_a_run_keeps_its_own_copies_of_the_template_and_the_style(tmp_path):
 
     options = folder.manifest.load().settings
     assert (folder.path / options.template).read_bytes() == template.read_bytes()
-    assert open_style(options.citation_style, folder.path).title == "Titles only"
+    assert open_style(options.citation_style, folder.path).title == "House style"
 
 
 def test_a_wrong_template_or_style_is_refused_before_any_work(tmp_path):
