@@ -6,6 +6,7 @@ from rich.console import Console
 
 from ..config import Settings
 from ..services.acquisition.by_hand import BY_HAND_FILE, BY_HAND_HEADING, HAND_IN_FLAG, HOW_TO_HAND_IN, to_fetch_by_hand
+from ..services.deck.doubts import worth_checking
 from ..services.language.hint import model_hint
 from ..services.runs.folder import RunFolder
 from ..services.runs.models import Manifest
@@ -55,13 +56,15 @@ def _model_use(manifest: Manifest) -> str:
 
 def show_summary(console: Console, folder: RunFolder, settings: Settings) -> None:
     review, manifest = folder.review.load(), folder.manifest.load()
-    slides = counted(len(folder.outline.load().slides), "slide")
+    outline = folder.outline.load()
+    slides = counted(len(outline.slides), "slide")
     flagged = {paper.id for paper in review.papers if paper.off_topic}
     claims = [claim for claim in review.claims if claim.paper not in flagged]
     papers = counted(len({claim.paper for claim in claims}), "paper")
     made = [
-        f"report.md: {counted(len(claims), 'checked claim')} from {papers}",
+        f"report.html, .docx and .md: {counted(len(claims), 'checked claim')} from {papers}",
         f"final.pptx{' and final.pdf' if folder.pdf.exists() else ''}: {slides}",
+        "references.bib and .ris, comparison.csv",
         "research.json, analysis.json, final_report.json, claims.json",
     ]
     for heading, lines in (
@@ -69,6 +72,7 @@ def show_summary(console: Console, folder: RunFolder, settings: Settings) -> Non
         ("Skipped", list(_skipped(review))),
         (BY_HAND_HEADING, list(_by_hand(review))),
         ("Warnings", manifest.warnings),
+        ("Slides most worth checking", [f"{d.slide}. {d.title}\n     {d.reason}" for d in worth_checking(outline)]),
     ):
         if lines:
             console.print(f"\n{heading}", style="bold")

@@ -10,7 +10,8 @@ from litdeck.tests.reviewing import sample
 STYLE = """<style xmlns="http://purl.org/net/xbiblio/csl" class="in-text" version="1.0">
 <info><title>House style</title><id>titles</id><updated>2020-01-01T00:00:00+00:00</updated></info>
 <citation><layout><text variable="title"/></layout></citation>
-<bibliography><layout><names variable="author"><name/></names><text variable="title"/></layout></bibliography></style>"""
+<bibliography><layout><names variable="author"><name/></names><text variable="title"/></layout>
+</bibliography></style>"""
 
 
 def start(tmp_path, style="apa", **asked):
