@@ -70,5 +70,7 @@ def csl_item(paper: Paper, year_letter: str = "") -> CslItem:
 
 
 def _csl_name(name: Name) -> dict[str, str]:
-    parts = {"family": name.family, "given": name.given, "non-dropping-particle": name.particle, "suffix": name.suffix}
+    # citeproc cannot take the initials of "Wen-tau".
+    given = re.sub(r"(?<=-)\w", lambda letter: letter[0].upper(), name.given)
+    parts = {"family": name.family, "given": given, "non-dropping-particle": name.particle, "suffix": name.suffix}
     return {part: text for part, text in parts.items() if text}

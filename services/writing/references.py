@@ -19,7 +19,7 @@ _SLIPS = [
     (re.compile(pattern), mended)
     for pattern, mended in {
         r"(?<=\.) Edition\.": "",
-        r"[,;] pp?\.? \.": ".",
+        r"[,;](?: pp?\.? )?\.(?= |$)": ".",
         rf"([.?!][{ITALIC_OFF}”]?) ?\.(?= |$)(?<!\.\.\.)(?! \.)": r"\1",
         r"\bAr[Xx]iv\b": "arXiv",
         r"(https://doi\.org/(\S+) .*) doi:\2": r"\1",

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..claims.models import Claim, ClaimKind
 from ..sources.models import Paper
 from ..text import counted, stems
-from .blocks import Block, Bullets, Heading, Line, Paragraph, Span, Strong
+from .blocks import Block, Bullets, Heading, Line, Paragraph, Strong
 from .briefing import NOT_FOUND, Briefing, listed, marks
 from .takeaway import takeaway_of
 
@@ -66,28 +66,28 @@ def findings(briefing: Briefing) -> Iterator[Block]:
 def _overview(briefing: Briefing, papers: Sequence[Paper]) -> str:
     text = f"{counted(len(papers), 'paper')}{_period(papers)}."
     addressing = [paper for paper in briefing.addressing() if paper in papers]
-    if len(addressing) == len(papers):
-        return f"{text} Each speaks to the question in its own terms."
-    if not addressing:
-        return f"{text} No claim in the question's own terms was found in them."
-    where = briefing.names(addressing) if len(addressing) <= _PAPERS_NAMED else f"{len(addressing):,} of them"
-    return f"{text} A claim in the question's own terms was found in {where}."
+    if 0 < len(addressing) < min(len(papers), _PAPERS_NAMED + 1):
+        return f"{text} Nearest the question: {briefing.names(addressing)}."
+    return text
 
 
 def _paper(briefing: Briefing, paper: Paper, level: int) -> Iterator[Block]:
-    """What it set out to do as a paragraph, then what it found, nearest the question first."""
+    """What it set out to do, then what it found, nearest the question first."""
     title = f"{briefing.citations.name(paper.id)}: {paper.title}" if paper.authors else paper.title
     yield Heading(level, title + marks(paper))
-    setting: list[Span] = []
     for kind, part in _SETTING.items():
-        claims = briefing.claims(paper.id, kind)
-        if shown := [*claims[:1], *(claim for claim in claims[1:] if claim.on_question)]:
-            setting += [Strong(f"{part}:"), *(span for claim in shown for span in (" ", *briefing.cited(claim))), " "]
-    if setting:
-        yield Paragraph(setting[:-1])
+        if claims := briefing.claims(paper.id, kind):
+            yield Paragraph(_run_on(briefing, part, [claims[0], *(one for one in claims[1:] if one.on_question)]))
     found = sorted(briefing.claims(paper.id, "finding"), key=lambda claim: not claim.on_question)
-    items: list[Line] = [[Strong("Finding:"), " ", *briefing.cited(claim)] for claim in found]
-    yield Bullets(items or [[Strong("Finding:"), f" {NOT_FOUND}"]])
+    if len(found) > 1:
+        yield Paragraph([Strong("Findings:")])
+        yield Bullets([briefing.cited(claim) for claim in found])
+    else:
+        yield Paragraph(_run_on(briefing, "Finding", found) if found else [Strong("Finding:"), f" {NOT_FOUND}"])
+
+
+def _run_on(briefing: Briefing, label: str, claims: Sequence[Claim]) -> Line:
+    return [Strong(f"{label}:"), *(span for claim in claims for span in (" ", *briefing.cited(claim)))]
 
 
 def remarks(briefing: Briefing) -> Iterator[Block]:
@@ -129,7 +129,7 @@ def future_work(briefing: Briefing) -> Iterator[Block]:
 def _named(briefing: Briefing, kind: ClaimKind, what: str) -> Iterator[Block]:
     """An item a paper, under its name, since "our model" means nothing alone."""
     items: list[Line] = [
-        [Strong(f"{briefing.known_as(paper.id)}:"), *(span for one in claims for span in (" ", *briefing.cited(one)))]
+        _run_on(briefing, briefing.known_as(paper.id), claims)
         for paper in briefing.discussed
         if (claims := briefing.claims(paper.id, kind))
     ]

@@ -51,8 +51,7 @@ def _said(briefing: Briefing, statements: Iterable[Statement | None], strong: bo
     lines: list[Line] = []
     for statement in filter(None, statements):
         if claims := briefing.with_ids(statement.claims):
-            cited = {claim.paper for claim in claims}
-            behind = cited & set(statement.papers) or cited
+            behind = {claim.paper for claim in claims}  # not statement.papers: a claim may have left since
             text, total = statement.text.strip().removesuffix("."), len(briefing.discussed)
             tally = f"{len(behind):,} of {total:,} papers" if len(behind) < total else counted(len(behind), "paper")
             stop = " " if text.endswith(("?", "!")) else ". "

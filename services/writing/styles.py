@@ -85,9 +85,7 @@ def open_style(name_or_path: str | None = None, folder: Path = Path()) -> Style:
     if root.find(f"{_CSL}bibliography") is None:
         raise BadInput(f"The citation style “{given}” defines no reference list. Choose another, such as apa or ieee.")
     numeric = _without_numbers(root)
-    for element in root.iter(f"{_CSL}*"):
-        if "false" in (element.get("initialize"), root.get("initialize")):  # citeproc would shorten names all the same
-            element.attrib.pop("initialize-with", "")
+    _keep_given_names(root)
     try:
         with warnings.catch_warnings(action="ignore"):
             engine = CitationStylesStyle(BytesIO(etree.tostring(root)), locale=locale, validate=False)
@@ -112,6 +110,22 @@ def _without_numbers(root: etree._Element) -> bool:
     return category.get("citation-format") == "numeric" if category is not None else bool(numbers)
 
 
+def _keep_given_names(root: etree._Element) -> None:
+    """citeproc ignores initialize="false", so the mark of an initial is left only on the names that want it."""
+    outer = [*root.findall(f"{_CSL}bibliography"), root]
+    for name in root.iter(f"{_CSL}name"):
+        wanted, mark = (
+            next((value for element in (name, *outer) if (value := element.get(option)) is not None), None)
+            for option in ("initialize", "initialize-with")
+        )
+        name.attrib.pop("initialize-with", "")
+        if mark is not None and wanted != "false":
+            name.set("initialize-with", mark)
+    if root.find(".//*[@initialize='false']") is not None or root.get("initialize") == "false":
+        for element in outer:
+            element.attrib.pop("initialize-with", "")
+
+
 def _parsed(path: Path) -> etree._Element:
     try:
         with path.open("rb") as file:
@@ -132,8 +146,8 @@ def _parsed(path: Path) -> etree._Element:
 
 def _named(given: str) -> Path:
     name, known = re.sub(r"[\s_]+", "-", given.strip().casefold()), _catalogue()
-    if name in known:
-        return known[name]
+    if found := known.get(given) or known.get(name):
+        return found
     holding = sorted((other for other in known if name and name in other), key=lambda other: (len(other), other))
     near = list(dict.fromkeys([*get_close_matches(name[:100], known, n=3, cutoff=0.7), *holding]))[:5]
     hint = f"Did you mean {', '.join(near)}?" if near else "Try apa, ieee, nature, vancouver, chicago or harvard."

@@ -115,7 +115,8 @@ class _Page:
         if isinstance(span, Citation):
             claims = {spot_of(claim): claim for claim in (span.claim, *span.more)}
             number, _ = self._cited.setdefault(tuple(claims), (len(self._cited) + 1, list(claims.values())))
-            return f'<a class="citation" href="#source-{number}" aria-haspopup="dialog">{text}</a>'
+            kind = "citation short" if len(text) < 10 else "citation"
+            return f'<a class="{kind}" href="#source-{number}" aria-haspopup="dialog">{text}</a>'
         if isinstance(span, Link) and span.address:
             return f'<a href="{escape(span.address)}">{text}</a>'
         if isinstance(span, Tally):

@@ -39,7 +39,7 @@ _INK, _ACCENT, _MUTED, _TINT, _WARM = "14303D", "0B6470", "55636B", "E8F1F2", "F
 _PAPER, _MARGIN = (Mm(210), Mm(297)), Mm(22)
 # Size, colour, and the space before and after, in points.
 _PARAGRAPH_STYLES = {
-    "Normal": (10.5, None, 0, 7),
+    "Normal": (10.5, None, 4, 5),
     "Title": (22, _INK, 0, 8),
     "Heading 1": (16, _INK, 20, 6),
     "Heading 2": (13, _ACCENT, 14, 4),
@@ -102,7 +102,8 @@ class _Writer:
             case Heading(level, text):
                 self._paragraph(f"Heading {level - 1}", [text])
             case Paragraph(line, aside):
-                self._paragraph("Aside" if aside else "Normal", line)
+                paragraph = self._paragraph("Aside" if aside else "Normal", line)
+                paragraph.paragraph_format.keep_with_next = plain(line).endswith(":") or None
             case Notice(line):
                 self._paragraph("Notice", line)
             case Bullets(items):

@@ -61,18 +61,15 @@ def highlight_all(pdf: Path, quotes: Sequence[tuple[int, str]]) -> list[list[Hig
 class _Pages:
     def __init__(self, document: Any) -> None:
         self._document = document
-        self._characters: dict[int, list[str]] = {}
+        self._characters: dict[tuple[int, bool], list[str]] = {}
         self._pictures: dict[int, PagePicture] = {}
 
     def highlights(self, number: int, quote: str) -> list[Highlight]:
         if not 1 <= number <= len(self._document):
             return []
         here = self._text(number)
-        runs = locate(Letters(here), quote, whole=True)
-        if not runs:
-            after = self._text(number + 1) if number < len(self._document) else []
-            runs = locate(Letters([*here, "\n", *after]), quote)
-        places = [place for run in runs for place in run]
+        # Figures come second: one that was cut from a draft may hold that draft's whole page, out of sight.
+        places = self._places(number, quote, embedded=False) or self._places(number, quote, embedded=True)
         on_pages = {
             number: [place for place in places if place < len(here)],
             number + 1: [place - len(here) - 1 for place in places if place > len(here)],
@@ -80,15 +77,29 @@ class _Pages:
         found = [Highlight(self._picture(page), self._lines(page, on)) for page, on in on_pages.items() if on]
         return found or [Highlight(self._picture(number), [])]
 
-    def _text(self, number: int) -> list[str]:
-        """An item for each of pdfium's characters, whose places its plain text does not keep."""
-        from pypdfium2.raw import FPDFText_GetUnicode
+    def _places(self, number: int, quote: str, embedded: bool) -> list[int]:
+        """Among the characters of this page, a line end, and those of the next page."""
+        here = self._text(number, embedded)
+        runs = locate(Letters(here), quote, whole=True)
+        if not runs:
+            after = self._text(number + 1, embedded) if number < len(self._document) else []
+            runs = locate(Letters([*here, "\n", *after]), quote)
+        return [place for run in runs for place in run]
 
-        if number not in self._characters:
+    def _text(self, number: int, embedded: bool = True) -> list[str]:
+        """An item for each of pdfium's characters, whose places its plain text does not keep."""
+        from pypdfium2 import raw
+
+        if (number, embedded) not in self._characters:
             with closing(self._document[number - 1]) as page, closing(page.get_textpage()) as text:
-                codes = [FPDFText_GetUnicode(text.raw, place) for place in range(text.count_chars())]
-            self._characters[number] = list(_decoded(codes))
-        return self._characters[number]
+                places = range(text.count_chars())
+                codes = [raw.FPDFText_GetUnicode(text.raw, place) for place in places]
+                owners = [_address(raw.FPDFText_GetTextObject(text.raw, place)) for place in places]
+                count = raw.FPDFPage_CountObjects(page.raw)
+                own = {None, *(_address(raw.FPDFPage_GetObject(page.raw, place)) for place in range(count))}
+            every = self._characters[number, True] = list(_decoded(codes))
+            self._characters[number, False] = [c if of in own else " " for c, of in zip(every, owners, strict=True)]
+        return self._characters[number, embedded]
 
     def _lines(self, number: int, places: Sequence[int]) -> list[Rectangle]:
         lines: list[Rectangle] = []
@@ -114,6 +125,10 @@ class _Pages:
                 image.save(packed := BytesIO(), "WEBP", quality=45, method=2)
             self._pictures[number] = PagePicture(number, image.width, image.height, packed.getvalue())
         return self._pictures[number]
+
+
+def _address(pointer: Any) -> int | None:
+    return ctypes.addressof(pointer.contents) if pointer else None
 
 
 def _decoded(codes: Sequence[int]) -> Iterator[str]:

@@ -1,11 +1,12 @@
 import re
 from datetime import UTC, datetime
 
+from litdeck.services.claims.models import Cites, Detail, Profile
 from litdeck.services.questions.models import Limits
 from litdeck.services.sources.models import Search
 from litdeck.services.writing.blocks import Bullets, Citation
 from litdeck.services.writing.citations import SAMPLE_NOTICE
-from litdeck.services.writing.models import Account, Skipped
+from litdeck.services.writing.models import Account, Argument, Conflict, Skipped, Statement, Synthesis, Takeaway
 from litdeck.services.writing.report import report_of, write_report
 from litdeck.tests.services.writing.reviews import claim, paper, review
 
@@ -30,7 +31,8 @@ def test_every_claim_of_an_on_topic_paper_is_quoted_and_cited_once_or_twice():
     text = write_report(given)
     for said in given.claims:
         cited = re.findall(rf"“{re.escape(said.quote)}” \(Author [A-C], \d{{4}}, p\. {said.page}\)", text)
-        assert len(cited) == text.count(said.quote)
+        in_table = re.findall(rf"\| “{re.escape(said.quote)}” \(p\. {said.page}\)", text)
+        assert len(cited) + len(in_table) == text.count(said.quote)
         assert len(cited) in ((0,) if said.paper == "quiz" else (1, 2))
 
 
@@ -97,7 +99,7 @@ def test_off_topic_and_abstract_only_papers_are_marked():
     assert "On ash (abstract only)" in report["Findings by theme"]
     assert "(Author A, 2020, abstract only)" in report["Key takeaway"]
     assert re.search(r"off-topic\n\n.+\n\n- Author Q \(2020\): On quiz", report["Method"])
-    assert "On quiz. (off-topic)" in report["References"]
+    assert "*On quiz*. (off-topic)" in report["References"]
 
 
 def test_the_method_shows_searches_counts_and_what_was_skipped():
@@ -141,3 +143,81 @@ def test_no_part_is_blank_when_there_are_no_claims():
     report = parts(claims=[])
     assert all(text.strip() for text in report.values())
     assert "no evidence" in report["Bottom line"]
+
+
+def test_remarks_stand_under_the_earlier_paper_beside_its_own_finding():
+    remarks = [
+        claim("beech", "remark", "We follow Author A in hanging sensors.", about="ash"),
+        claim("beech", "remark", "Unlike Author A, we saw no cooler streets.", about="ash", on_question=True, page=5),
+        claim("quiz", "remark", "Author A is fun.", about="ash"),
+    ]
+    report = parts(remarks=remarks)
+    assert (
+        "#### On Author A (2016)\n\n**The paper itself:** “Streets were 2 °C cooler.” (Author A, 2016, p. 2)\n\n"
+        "- “Unlike Author A, we saw no cooler streets.” (Author B, 2019, p. 5)\n\n###"
+    ) in report["Analysis"]
+    assert "3 remarks" in report["Method"]
+
+
+def test_the_table_gives_each_detail_its_page_or_says_not_found():
+    data = Detail(text="64 sensors", source=claim("ash", "method", "We hung 64 sensors.", page=7))
+    table = parts(profiles=[Profile(paper="ash", method_name="TREE", data=data)])["Comparison table"]
+    assert "| **Author A (2016), TREE** | Air | not found | “64 sensors” (p. 7) |" in table
+
+
+def test_the_bottom_line_names_the_most_cited_paper_only_if_there_is_one():
+    cites = [Cites(paper="ash", cited="beech"), Cites(paper="cedar", cited="beech")]
+    assert "Author B (2019) is the one that the others cite most (2 of 2)" in parts(cites=cites)["Bottom line"]
+    assert "cite most" not in parts(cites=cites[:1])["Bottom line"]
+
+
+def test_the_method_counts_wordings_that_were_replaced():
+    method = parts(account=Account(own=4, included=4, claims_replaced=2))["Method"]
+    assert "In 2 cases the model's wording failed" in method
+    assert "none failed" not in method
+    assert "square brackets" in method
+
+
+def test_the_users_takeaway_is_shown_as_theirs():
+    supported = parts(takeaway=Takeaway(text="Plant trees.", claims=[review().claims[2].id]))["Key takeaway"]
+    assert "**The reviewer's own takeaway:** Plant trees. (Author A, 2016, p. 2)" in supported
+    assert "no checked claim" not in supported
+    assert "no checked claim" in parts(takeaway=Takeaway(text="Plant trees."))["Key takeaway"]
+
+
+def said(text, *places):
+    claims = [review().claims[place] for place in places]
+    return Statement(text=text, claims=[one.id for one in claims], papers=sorted({one.paper for one in claims}))
+
+
+def test_a_synthesis_fills_the_same_parts_with_citations_and_counts():
+    synthesis = Synthesis(
+        answer=said("Trees cool by day.", 2, 3, 5),
+        themes=[Argument(name="Daytime", headline=said("Days are cooler.", 2), points=[said("Wind is idle.", 3)])],
+        conflicts=[Conflict(headline=said("Nights are disputed.", 2, 5), sides=[said("Cool.", 2), said("Warm.", 5)])],
+        limits=[said("One city was studied.", 4)],
+        conclusions=[said("Plant with care.", 2, 5)],
+        removed=2,
+    )
+    report = parts(synthesis=synthesis, model="ollama/small")
+    assert list(report) == list(parts())
+    assert re.search("Literature review.*written by ollama/small.*2 sentences failed", report[""], re.DOTALL)
+    assert report["Key takeaway"].strip() == (
+        "**Trees cool by day** (Author A, 2016, p. 2; Author B, 2019, p. 2). *\\[2 of 3 papers]*"
+    )
+    assert "- Wind is idle (Author A, 2016, p. 2). *\\[1 of 3 papers]*" in report["Findings by theme"]
+    assert "does not draw on Author C (2021)" in report["Findings by theme"]
+    assert "### Agreements\n\nNone was detected." in report["Analysis"]
+    assert "- Warm (Author B, 2019, p. 2)" in report["Analysis"]
+    assert "“Gaps should be tested.”" in report["Analysis"]
+    assert "Plant with care" in report["Bottom line"]
+    assert "| Daytime |" in report["Comparison table"]
+
+
+def test_a_sentence_that_can_cite_nothing_is_removed_and_counted():
+    orphan = Statement(text="Trees cure all.", claims=["gone"], papers=["ash"])
+    report = parts(synthesis=Synthesis(answer=orphan, removed=1))
+    assert "cure all" not in "".join(report.values())
+    assert "2 sentences failed" in report[""]
+    assert "Streets were 2 °C cooler" in report["Key takeaway"]
+    assert all(text.strip() for text in report.values())
