@@ -34,44 +34,38 @@ class ArgumentSlides:
         found = self._said.backed(self._synthesis.problem)
         return self._said.quoted("problem", "The problem", found[0]) if found else None
 
-    def answer(self) -> Slide | None:
-        """The answer, over a map of the themes that bear it out."""
-        if not (found := self._said.backed(self._synthesis.answer)):
-            return None
-        slide = first_that_fits(filter(is_brief, self._maps(found[0]))) or self._said.quoted(
-            "answer", "The answer", found[0]
-        )
-        if slide:
+    def opening(self) -> list[Slide]:
+        """The answer over a map of the themes; if they are too much for one slide, one after the other."""
+        found = self._said.backed(self._synthesis.answer)
+        slide = first_that_fits(filter(is_brief, self._maps(found[0]))) if found and found[0].title else None
+        overview = None if slide else first_that_fits(filter(is_brief, self._maps(None)))
+        if found and (slide := slide or self._said.quoted("answer", "The answer", found[0])):
             slide.doubts.append("It gives the answer, which a language model worded: read it against the quotes.")
-        return slide
+        return list(filter(None, [slide, overview]))
 
-    def _maps(self, answer: Backed) -> Iterator[Slide]:
-        if not answer.title or not 1 < len(self.themes) <= _MOST_BRANCHES:
+    def _maps(self, answer: Backed | None) -> Iterator[Slide]:
+        if not 1 < len(self.themes) <= _MOST_BRANCHES:
             return
-        material = self._material
-        members = [papers_of(claim for it in statements for claim in it.claims) for _, statements in self.themes]
-        told = "; ".join(
-            f"{name} ({counted(len(it), 'paper')})" for (name, _), it in zip(self.themes, members, strict=True)
-        )
+        members = [(name, papers_of(claim for it in said for claim in it.claims)) for name, said in self.themes]
+        told = "; ".join(f"{name} ({counted(len(papers), 'paper')})" for name, papers in members)
+        say = f"The talk takes these themes in turn: {told}."
         for most, counts in ((_MOST_NAMED, True), (_MOST_NAMED, False), (2, True)):
-            if not counts and max(map(len, members)) > most:
-                continue
-            branches = [
-                Branch(
-                    name=name,
-                    members=[
-                        *[Point(lead=counted(len(papers), "paper"))] * counts,
-                        *(Point(source=name_of(material, paper)) for paper in papers[:most]),
-                        *[Point(source=f"and {len(papers) - most:,} more")] * (len(papers) > most),
-                    ],
-                )
-                for (name, _), papers in zip(self.themes, members, strict=True)
-            ]
+            branches = [self._branch(name, papers, most, counts) for name, papers in members]
             themes = ThemeMap(root=counted(len(branches), "theme"), branches=branches, description=f"Themes: {told}.")
-            slide = self._said.slide("answer", "The answer", answer, visual=themes)
-            slide.papers = list(dict.fromkeys([*slide.papers, *(paper for it in members for paper in it[:most])]))
-            slide.notes = slide.notes.replace("\n\n", f" The talk takes these themes in turn: {told}.\n\n", 1)
+            if answer:
+                slide = self._said.slide("answer", "The answer", answer, visual=themes)
+                slide.notes = slide.notes.replace("\n\n", f" {say}\n\n", 1)
+            else:
+                title, notes = f"The evidence falls into {spelt(len(branches))} themes", self._material.notes(say)
+                slide = Slide(kind="overview", title=title, kicker="Overview", visual=themes, notes=notes)
+            slide.papers = list(dict.fromkeys([*slide.papers, *(p for _, papers in members for p in papers[:most])]))
             yield slide
+
+    def _branch(self, name: str, papers: Sequence[str], most: int, counts: bool) -> Branch:
+        members = [Point(lead=counted(len(papers), "paper"))] if counts else []
+        members += [Point(source=name_of(self._material, paper)) for paper in papers[:most]]
+        members += [Point(source=f"and {len(papers) - most:,} more")] if len(papers) > most else []
+        return Branch(name=name, members=members)
 
     def theme(self, place: int) -> list[Slide]:
         """The headline's slide, then one for each point that it has no room for."""

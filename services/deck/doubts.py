@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .models import Outline, Slide, SlideKind, Table
 
-_OWN_WORDS = "It holds your own words, which the papers were not found to support."
+_OWN_WORDS = "It holds your own words, and is marked so."
 _MOST_ALIKE = 2  # slides named for one and the same reason
 _AT_STAKE: tuple[SlideKind, ...] = ("answer", "conflict", "finding", "remarks", "closing")
 

@@ -44,13 +44,11 @@ def bare(material: Material, claim: Claim) -> Point:
     return material.point(claim).model_copy(update={"source": ""})
 
 
-def place_of(material: Material, claim: Claim) -> str:
-    """'p. 4'"""
-    return material.citations.cite(claim).removeprefix(f"{material.citations.label(claim.paper)}, ")
-
-
 def quote_row(material: Material, claim: Claim) -> list[Point]:
-    return [Point(lead=material.citations.name(claim.paper), source=place_of(material, claim)), bare(material, claim)]
+    return [
+        Point(lead=material.citations.name(claim.paper), source=material.citations.place(claim)),
+        bare(material, claim),
+    ]
 
 
 def word_count(slide: Slide) -> int:

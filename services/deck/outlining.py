@@ -42,6 +42,8 @@ def plan_outline(
     """
     if slides < 1 or (slides_per_paper is not None and slides_per_paper < 1):
         raise BadInput("The number of slides must be 1 or more.")
+    if (synthesis := review.synthesis) and not (synthesis.answer or synthesis.themes or synthesis.conclusions):
+        review = review.model_copy(update={"synthesis": None})
     material = Material(review)
     if not material.themes:
         raise NoEvidence("No paper on the topic has a checked claim to show. Add papers, or widen the question.")
@@ -82,8 +84,7 @@ class _Story:
     def __init__(self, material: Material, focus: Sequence[str]) -> None:
         self._material, self._focus = material, focus
         synthesis = material.review.synthesis
-        argument = ArgumentSlides(material, synthesis) if synthesis else None
-        self._argument = argument if argument and argument.themes else None
+        self._argument = ArgumentSlides(material, synthesis) if synthesis else None
         self._places: dict[str, int] = {}  # of the finding slides, by their key or else their paper
         for place, (_, statements) in enumerate(self._argument.themes if self._argument else [], 1):
             self._places[f"theme:{place}"] = 2 * place
@@ -99,9 +100,13 @@ class _Story:
             for paper in material.theme_of
             for slide in PaperSlides(material, paper).journal_club(count + _FOCUS_SLIDES * (paper in self._focus))
         ]
-        ending = [argument.conclusions(), argument.takeaway()] if argument else [quoting.closing(material)]
-        opening: Wish = (argument and argument.answer()) or "overview"
-        return self._assemble([opening, framing.method(material), *findings, *ending], len(findings))
+        opening: Sequence[Wish] = (argument and argument.opening()) or ["overview"]
+        return self._assemble([*opening, framing.method(material), *findings, *self._ending()], len(findings))
+
+    def _ending(self) -> list[Wish]:
+        if self._argument and (conclusions := self._argument.conclusions()):
+            return [conclusions, self._argument.takeaway()]
+        return [quoting.closing(self._material)]
 
     def talk(self, length: int) -> list[Slide]:
         """Take from a list of wishes, the most needed first, until the deck is as long as was asked."""
@@ -111,7 +116,8 @@ class _Story:
         turns = in_turn(PaperSlides(material, paper).briefing() for paper in papers)
         findings = list(islice(turns, length))
         if self._argument:
-            wanted = [*self._synthesis(self._argument, pressing), *findings]
+            standing_in = 0 if self._argument.themes else _FOCUS_SLIDES  # with no theme, papers make the case
+            wanted = [*self._synthesis(self._argument, pressing + findings[:standing_in]), *findings[standing_in:]]
         else:
             wanted = self._briefing(pressing, findings[: len(papers)], findings[len(papers) :])
         wishes = [wish for wish in wanted if wish]
@@ -157,13 +163,14 @@ class _Story:
         second = [slides[1] for slides in themes if slides[1:]]
         later = in_turn(slides[2:] for slides in themes)
         conflicts = list(argument.conflicts())
+        opening: Sequence[Wish] = argument.opening() or ["overview"]
         return [
-            argument.answer() or "overview",
-            argument.conclusions(),
-            argument.takeaway(),
+            opening[0],
+            *self._ending(),
             *first[:2],
             *pressing,
             framing.method(self._material),
+            *opening[1:],
             *first[2:],
             *conflicts[:1],
             argument.gaps(),

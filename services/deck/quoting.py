@@ -8,7 +8,7 @@ from functools import partial
 from ..claims.models import Claim, ClaimKind
 from ..text import counted, one_line, stems
 from .composing import suits_title
-from .drafting import bare, filled, fits, leans, papers_of, place_of, quote_row, source_doubts, spares
+from .drafting import bare, filled, fits, leans, papers_of, quote_row, source_doubts, spares
 from .framing import caution
 from .material import Material, in_turn
 from .models import Point, Slide, Table
@@ -139,7 +139,7 @@ def _open_slide(material: Material, total: int, claims: list[Claim]) -> Slide:
     title, rows = _OPEN_TITLES[kinds], [quote_row(material, claim) for claim in claims]
     if len(kinds) > 1:
         for row, claim in zip(rows, claims, strict=True):
-            row[0].source = f"{'Limit' if claim.kind == 'limit' else 'Future work'}, {place_of(material, claim)}"
+            row[0].source = f"{'Limit' if claim.kind == 'limit' else 'Future work'}, {material.citations.place(claim)}"
     table = Table(header=["Source", "What it says"], rows=rows, description=f"Table: {title.lower()}.")
     caveat = "Later work may have settled what a paper left open."
     return Slide(

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from ..sources.models import Paper
 from ..text import one_line
 from ..writing.citations import family_name
+from ..writing.names import name_of
 from .composing import compose
 from .material import Material
 from .models import Point, Slide
@@ -19,14 +20,9 @@ Entry = tuple[str, Point]
 
 def _inverted(author: str) -> str:
     """'van Hasselt, H.'"""
-    family = family_name(author)
-    given = author.replace(family, " ", 1).replace(",", " ").split()
-    initials = [
-        "-".join(f"{part[0]}." for part in name.split("-") if part)
-        for name in given
-        if name[0].isupper() and name.rstrip(".") not in ("Jr", "Sr", "II", "III")
-    ]
-    return f"{family}, {' '.join(initials)}" if initials else one_line(author)
+    name = name_of(author)
+    initials = ["-".join(f"{part[0]}." for part in given.split("-") if part) for given in name.given.split()]
+    return ", ".join(filter(None, [name.surname, " ".join(initials), name.suffix]))
 
 
 def _entry(material: Material, paper: Paper, brief: bool) -> Point:
@@ -34,7 +30,7 @@ def _entry(material: Material, paper: Paper, brief: bool) -> Point:
     authors = ", ".join(map(_inverted, paper.authors[:_AUTHORS_LISTED])) + ", et al." * (
         len(paper.authors) > _AUTHORS_LISTED
     )
-    year = f"({material.citations.name(paper.id).rpartition('(')[2]}."
+    year = f"({paper.year or 'n.d.'}{material.citations.year_letter(paper.id)})."
     title = "" if brief else one_line(paper.title).rstrip(".")
     title += "" if not title or title.endswith(("?", "!")) else "."
     link = f"doi:{paper.doi}" if paper.doi else f"arXiv:{paper.arxiv_id}" if paper.arxiv_id else paper.url

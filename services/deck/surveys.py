@@ -15,7 +15,6 @@ from .drafting import (
     leans,
     name_of,
     papers_of,
-    place_of,
     source_doubts,
     spelt,
 )
@@ -64,7 +63,7 @@ def _overviews(material: Material, featured: Collection[str], most_named: int) -
             visuals.insert(0, ThemeMap(root=counted(count, "paper"), branches=branches, description=description))
         papers = [paper for papers in named for paper in papers]
         roll = "\n".join(f"{name_of(material, paper)}: {one_line(material.papers[paper].title)}" for paper in papers)
-        for visual in visuals:
+        for visual in visuals[:1] if titled else visuals:  # the table of groups has no titles, so it comes later
             yield Slide(
                 kind="overview",
                 title=f"What the {count:,} papers are about"
@@ -115,7 +114,9 @@ def _comparison(material: Material, claims: Sequence[Claim], details: bool, resu
 
     def row(claim: Claim) -> list[Point]:
         found = [cells.get(claim.paper) for cells in columns.values()]
-        places = dict.fromkeys(place_of(material, it) for it in [claim] * results + [it.source for it in found if it])
+        places = dict.fromkeys(
+            material.citations.place(it) for it in [claim] * results + [it.source for it in found if it]
+        )
         head = Point(lead=material.citations.name(claim.paper), source="; ".join(places))
         if name := names.get(claim.paper):
             head = Point(

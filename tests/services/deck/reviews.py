@@ -7,7 +7,16 @@ from PIL import Image, ImageDraw
 from litdeck.services.claims.models import Claim
 from litdeck.services.questions.models import Limits, Understanding
 from litdeck.services.sources.models import Paper, Search
-from litdeck.services.writing.models import Account, PaperFigure, Review, Theme
+from litdeck.services.writing.models import (
+    Account,
+    Argument,
+    Conflict,
+    PaperFigure,
+    Review,
+    Statement,
+    Synthesis,
+    Theme,
+)
 
 ROOFS = ["sedum", "gravel", "white", "meadow", "moss", "clay", "solar"]
 THEMES = ["Planted roofs", "Reflective coatings", "Shade and water"]
@@ -94,6 +103,36 @@ def review(count=6, **changes):
         ),
     }
     return Review(**fields | changes)
+
+
+def statement(text, *claims):
+    return Statement(text=text, claims=list(claims), papers=list(dict.fromkeys(key.split("-")[0] for key in claims)))
+
+
+def synthesis(**changes):
+    """For `review()`."""
+    by_day = [
+        statement("Sedum roofs lower the surface temperature by 3.5 °C.", "p0-3"),
+        statement("White roofs lower it by 5.5 °C.", "p2-3"),
+    ]
+    sides = [statement("Gravel roofs help only if watered.", "p1-3"), statement("Moss roofs help anyway.", "p4-3")]
+    fields = {
+        "answer": statement("Treated roofs are cooler by day, but not at night.", "p0-3", "p2-3", "p1-4"),
+        "problem": statement("Little is known about roofs in long heat waves.", "p0-1", "p1-1"),
+        "themes": [
+            Argument(
+                name="By day", headline=statement("Roofs are cooler in the afternoon.", "p0-3", "p2-3"), points=by_day
+            ),
+            Argument(name="At night", headline=statement("No roof cools the night air.", "p1-4", "p4-4", "p5-4")),
+        ],
+        "conflicts": [Conflict(headline=statement("The papers differ on watering.", "p1-3", "p4-3"), sides=sides)],
+        "gaps": [statement("Winters are unstudied.", "p0-6", "p1-6"), statement("So are other districts.", "p2-5")],
+        "conclusions": [
+            statement("Roofs help with hot days and not with hot nights.", "p0-3", "p1-4"),
+            statement("Some need water.", "p1-3", "p3-3"),
+        ],
+    }
+    return Synthesis(**fields | changes)
 
 
 def draw_figure(folder, size=(900, 600)):

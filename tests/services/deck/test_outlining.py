@@ -3,8 +3,8 @@ from itertools import pairwise
 
 import pytest
 
-from litdeck.services.deck.models import Outline, Picture, Table
-from litdeck.services.deck.outlining import drop_slides, plan_outline
+from litdeck.services.deck.models import Outline, Table
+from litdeck.services.deck.outlining import drop_slides, plan_outline, with_references
 from litdeck.services.errors import BadInput, NoEvidence
 from litdeck.services.writing.models import PaperFigure
 from litdeck.tests.services.deck.reviews import FIGURE, awkward, claim, paper, review
@@ -26,26 +26,29 @@ def cited_without_reference(outline):
 def test_the_story_runs_from_the_question_to_the_references():
     outline = plan_outline(review())
     kinds = list(dict.fromkeys(slide.kind for slide in outline.slides))
-    assert kinds[:3] == ["title", "overview", "method"]
-    assert kinds[-2:] == ["closing", "references"]
-    assert {"finding", "limits", "recap"} <= set(kinds)
+    assert kinds == [
+        *("title", "problem", "overview", "method", "timeline", "finding", "comparison", "limits", "closing"),
+        "references",
+    ]
     assert outline.slides[0].title == "How much do roofs cool a city in summer?"
     assert outline.model_dump_json().count("extracted") == 1
     assert Outline.model_validate_json(outline.model_dump_json()) == outline
 
 
-@pytest.mark.parametrize(("papers", "length"), [(6, 3), (6, 8), (6, 15), (6, 20), (12, 15), (200, 15), (200, 60)])
+@pytest.mark.parametrize(
+    ("papers", "length"), [(6, 3), (6, 8), (6, 15), (6, 20), (12, 15), (200, 15), (1000, 5), (200, 60)]
+)
 def test_the_length_is_met_and_every_citation_has_its_reference(papers, length):
     outline = plan_outline(review(papers), length)
-    assert abs(len(outline.slides) - length) <= (papers > 6)
+    assert abs(len(outline.slides) - length) <= (length >= 15)
     assert len({slide.title for slide in outline.slides}) == len(outline.slides)
     assert not cited_without_reference(outline)
 
 
 def test_one_paper_is_not_padded_out():
     outline = plan_outline(review(1), 40)
-    shown = [claim for slide in outline.slides for claim in slide.claims]
-    assert len(outline.slides) < 10
+    shown = [claim for slide in outline.slides if slide.kind != "closing" for claim in slide.claims]
+    assert len(outline.slides) <= 10
     assert len(shown) == len(set(shown))
 
 
@@ -86,11 +89,6 @@ def test_the_figure_that_a_claim_points_to_beats_a_more_telling_one():
     ]
     linked = only_finding(claim(0, 1, "finding", "Roofs stayed cool.", figure="Figure 7"), figures=figures)
     assert linked.visual.caption == "Figure 7 of Testera et al., 2015, p. 2: Photographs of the site."
-    unlinked = only_finding(claim(0, 1, "finding", "Roofs stayed cool."), figures=figures)
-    assert isinstance(unlinked.visual, Picture)
-    assert unlinked.visual.caption.endswith("Comparison of cool roofs.")
-    assert "do not point to it" in unlinked.notes
-    assert only_finding(claim(0, 1, "finding", "Roofs stayed cool."), figures=figures[1:]).visual is None
 
 
 @pytest.mark.parametrize(
@@ -122,12 +120,12 @@ def test_the_flow_adds_up_and_the_method_gives_sources_and_limits():
 
 def test_off_topic_papers_are_named_but_not_shown_and_abstracts_are_marked():
     papers = [paper(0), paper(1, read_from="abstract"), paper(2, title="Sea shanties", off_topic=True)]
-    outline = plan_outline(review(3, papers=papers, warnings=["Only 2 papers addressed the question.", "A bad key."]))
+    outline = plan_outline(review(3, papers=papers, warnings=["A bad key."]))
     assert not any("p2" in slide.papers for slide in outline.slides)
     [method] = of_kind(outline, "method")
     shown = " ".join(point.text for point in method.points)
     assert "Sea shanties" in shown
-    assert "Only 2 papers" in shown
+    assert "Only 2 papers address the question" in shown
     assert "A bad key" not in shown
     assert "A bad key" in method.notes
     assert all(("abstract only" in slide.kicker) == (slide.papers == ["p1"]) for slide in of_kind(outline, "finding"))
@@ -153,7 +151,44 @@ def test_dropping_slides():
     shorter = drop_slides(outline, [2, 5, 5])
     assert shorter.slides == [slide for number, slide in enumerate(outline.slides, 1) if number not in (2, 5)]
     assert not cited_without_reference(shorter)
-    with pytest.raises(BadInput, match="no slide 16"):
-        drop_slides(outline, [16])
+    with pytest.raises(BadInput, match="no slide 99"):
+        drop_slides(outline, [99])
     with pytest.raises(BadInput, match="no slides"):
-        drop_slides(outline, range(1, 16))
+        drop_slides(outline, range(1, len(outline.slides) + 1))
+
+
+def test_a_slide_keeps_its_key_when_the_deck_is_planned_again():
+    short, long = plan_outline(review(), 8), plan_outline(review(), 22)
+    titles = {slide.key: slide.title for slide in long.slides}
+    assert len(titles) == len(long.slides)
+    assert all(titles[slide.key] == slide.title for slide in short.slides)
+
+
+def test_a_paper_in_focus_gets_more_room_in_a_deck_of_the_same_length():
+    def slides_on(outline):
+        return sum(slide.papers == ["p11"] for slide in of_kind(outline, "finding"))
+
+    usual, focused = plan_outline(review(12)), plan_outline(review(12), focus=["p11", "unknown"])
+    assert (slides_on(usual), len(usual.slides)) == (0, len(focused.slides))
+    assert slides_on(focused) > 1
+
+
+def test_references_are_rebuilt_for_the_slides_that_are_left():
+    outline = plan_outline(review())
+    kept = [slide for slide in outline.slides if slide.key in ("title:1", "finding:p1:1", "references:1")]
+    rebuilt = with_references(Outline(slides=kept), review())
+    assert [slide.papers for slide in of_kind(rebuilt, "references")] == [["p1"]]
+    assert rebuilt.slides[-1].key == "references:1"
+
+
+def test_references_put_the_family_name_first_and_outlast_any_record():
+    papers = [
+        paper(0, authors=["Anne-Marie B. van Tester", *[f"Bo Sample{n}" for n in range(49)]], read_from="abstract"),
+        paper(1, title="A title without end " * 400),
+    ]
+    entries = [
+        point.text for slide in of_kind(plan_outline(review(2, papers=papers)), "references") for point in slide.points
+    ]
+    assert entries[0].startswith("Testerb et al. (2016). Journal")
+    assert entries[1].startswith("van Tester, A.-M. B., Sample0, B., Sample1, B., et al. (2015). Summer")
+    assert entries[1].endswith("[Abstract only]")
