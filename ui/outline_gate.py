@@ -19,13 +19,13 @@ from ..services.text import one_line
 from ..services.writing.citations import Citations
 from .gates import APPROVING
 
-_HINT = "Enter approves · show 4 · drop 4 · move 5 before 3 · shorter · more on X · themes · undo · help"
+_HINT = "Enter approves · show 4 · drop 4 · shorter · more on X · themes · undo · help"
 _LOOKING = (
     ("show 4", "a slide in full, with its short lists"),
     ("themes · list", "the themes and their papers; the outline"),
-    ("Enter · quit", "approve; leave the run waiting, with your changes"),
+    ("Enter · quit", "approve; stop for now, losing nothing"),
 )
-_SHOW = re.compile(r"(?:(?:show|s|see|view|alt|edit)(?: me)? ?)?(?:slide ?)?(\d{1,6})")
+_SHOW = re.compile(r"(?:(?:show|s|see|view|alt|edit|title|notes|figure)(?: me)? ?)?(?:slide ?)?(\d{1,6})")
 _STYLES = {"done": "green", "supported": "green", "own_words": "yellow", "refused": "yellow"}
 _YOURS = ("  your words", "yellow")
 
@@ -82,7 +82,7 @@ class OutlineGate:
         elif last and last.takeaway == draft.takeaway and _keys(last) == _keys(draft):
             for number, (old, new) in enumerate(zip(last.outline.slides, slides, strict=True), 1):
                 if old != new and new.kind != "references":
-                    self._show_slide(draft, number)
+                    self._show_slide(draft, number, choices=False)
         if not last or last.takeaway != draft.takeaway or _keys(last) != _keys(draft):
             self._show_outline(draft)
         for reply in draft.replies:
@@ -100,7 +100,7 @@ class OutlineGate:
     def _show_outline(self, draft: Draft) -> None:
         def line(slide: Slide) -> Text:
             yours = slide.title_by_user or any(point.by_user for point in slide.points)
-            about = slide.kind.replace("_", " ") + (f", {slide.visual.type}" if slide.visual else "")
+            about = "" if slide.kind in ("finding", "references") else slide.kind.replace("_", " ")
             return _marked(slide.title, yours, about)
 
         rows: list[Row] = [(str(number), line(slide)) for number, slide in enumerate(draft.outline.slides, 1)]
@@ -108,7 +108,7 @@ class OutlineGate:
         if draft.takeaway:
             self._console.print(f"Your takeaway: {draft.takeaway.text}")
 
-    def _show_slide(self, draft: Draft, number: int) -> None:
+    def _show_slide(self, draft: Draft, number: int, choices: bool = True) -> None:
         if not 1 <= number <= len(draft.outline.slides):
             self._console.print(f"The slides run from 1 to {len(draft.outline.slides)}.", style="yellow")
             return
@@ -124,7 +124,7 @@ class OutlineGate:
             (f"Other sentences (sentence {number}.1 a)", _lettered(map(_sentence, slide.choices.points))),
             (f"Other figures (figure {number} a)", _lettered(map(_figure, slide.choices.visuals))),
         ):
-            if options:
+            if options and choices:
                 self._grid(heading, options)
 
     def _show_themes(self, draft: Draft, citations: Citations) -> None:

@@ -111,6 +111,9 @@ class Revision:
 
     def _reword(self, edit: edits.Write | edits.Swap | edits.Remove) -> str:
         slide = self._slide(edit.slide)
+        texts = {"title": [slide.title], "sentence": [p.text for p in slide.points[edit.sentence - 1 : edit.sentence]]}
+        if self._shown.takeaway and self._shown.takeaway.text in texts.get(edit.part, []):
+            raise BadInput("That is your takeaway, which the report has too. Write a new takeaway, or drop it.")
         before = self._shown.wishes.changed.get(slide.key, SlideWishes())
         wishes = self._wishes.changed.setdefault(slide.key, SlideWishes())
         said = reword(edit, slide, before, wishes, self._drafter.unedited)

@@ -31,4 +31,6 @@ async def support_for(
         together = Pair(claim=sentence, evidence=" ".join(claim.quote for claim in claims))
         if (check := (await check_pairs([together], judge, context))[0]).supported:
             return Support(claims=[claim.id for claim in claims], reason=check.reason)
-    return Support(reason=checks[claims[0].id].reason)
+    nearest = checks[claims[0].id]
+    unjudged = nearest.needs_judge and judge is None
+    return Support(reason="with no model, only a paper's own wording can be confirmed" if unjudged else nearest.reason)

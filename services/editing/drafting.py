@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ..deck.models import Outline, Slide
 from ..deck.outlining import plan_outline, with_references
 from ..writing.models import Review
-from .models import Draft, SlideWishes, Support, Wishes
+from .models import Draft, Support, Wishes
 from .slides import SlideEditor
 from .themes import edited_review, themes_of
 
@@ -26,7 +26,7 @@ class Drafter:
             self._plans[basis] = plan_outline(review, wishes.slides, wishes.slides_per_paper, focus=wishes.focus)
         planned, editor = self._plans[basis], SlideEditor(review, self._supports)
         slides = [
-            editor.edited(slide, wishes.changed.get(slide.key, SlideWishes()))
+            editor.edited(slide, wishes.changed[slide.key]) if slide.key in wishes.changed else slide
             for slide in _placed(planned.slides, wishes)
             if slide.key not in (*wishes.dropped, *wishes.held_back)
         ]

@@ -7,28 +7,40 @@ from ..writing.citations import Citations
 from ..writing.models import Review
 from .applying import Revision
 from .drafting import Drafter
-from .edits import Drop, Feedback
+from .edits import Drop, Feedback, Weigh
 from .models import Draft, Interpretation, Reply, Support
 from .requests import LONGEST_REQUEST, WHAT_WORKS, read_request
-from .topics import all_claims
+from .themes import edited_review
+from .topics import all_claims, papers_on, slides_on
 
 MOST_EDITS = 200  # in one decision
 
 
-def unclear_feedback(decision: Decision) -> list[str]:
-    """What the rules cannot read, and a model might."""
+def _obstacle(text: str, draft: Draft, review: Review) -> str | None:
+    """Why the rules cannot follow it. "Less jargon" reads like "less on X", but no paper or slide is about jargon."""
+    if len(text) > LONGEST_REQUEST:
+        return f"Feedback may have {LONGEST_REQUEST:,} characters, and this has {len(text):,}."
+    if (meant := read_request(text)) is None:
+        return f"“{text}” was not understood."
+    for edit in (edit for edit in meant if isinstance(edit, Weigh)):
+        on_slides = edit.room != "more" and slides_on(edit.topic, draft.outline.slides, review)
+        if not on_slides and not papers_on(edit.topic, review):
+            return f"Nothing here is about “{edit.topic}”."
+    return None
+
+
+def unclear_feedback(decision: Decision, draft: Draft, review: Review) -> list[str]:
+    """What the rules cannot follow, and a model might. `review` is the unedited one."""
     texts = [edit.text for edit in decision.edits[:MOST_EDITS] if isinstance(edit, Feedback)]
-    return [text for text in texts if 0 < len(text) <= LONGEST_REQUEST and read_request(text) is None]
+    edited = edited_review(review, draft.wishes, {})
+    return [text for text in texts if 0 < len(text) <= LONGEST_REQUEST and _obstacle(text, draft, edited)]
 
 
 def feedback_key(decision: int, text: str) -> str:
     return f"{decision}: {text}"
 
 
-def _not_understood(text: str, interpretation: Interpretation | None) -> str:
-    if len(text) > LONGEST_REQUEST:
-        return f"Feedback may have {LONGEST_REQUEST:,} characters, and this has {len(text):,}."
-    why = f"“{text}” was not understood."
+def _with_what_works(why: str, interpretation: Interpretation | None) -> str:
     if interpretation:
         failure = interpretation.failure.rstrip(".")
         why += f" The model could not be used: {failure}." if failure else " The model found no edit that does it."
@@ -48,12 +60,15 @@ def _answer(drafter: Drafter, shown: Draft, decision: Decision, said: Mapping[st
             revision.apply(edit)
             continue
         interpretation = said.get(feedback_key(shown.answered, edit.text))
-        interpreted |= interpretation is not None
-        meant = interpretation.edits if interpretation else read_request(edit.text) or []
-        for each in meant:
-            revision.apply(each)
-        if not meant:
-            revision.refuse(_not_understood(edit.text, interpretation))
+        if interpretation and interpretation.edits:
+            interpreted = True
+            for change in interpretation.edits:
+                revision.apply(change)
+        elif obstacle := _obstacle(edit.text, shown, drafter.review(shown.wishes)):
+            revision.refuse(_with_what_works(obstacle, interpretation))
+        else:
+            for meant in read_request(edit.text) or []:
+                revision.apply(meant)
     draft = revision.result()
     draft.needs_look |= interpreted
     return draft

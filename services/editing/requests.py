@@ -22,17 +22,18 @@ from .edits import (
 )
 
 LONGEST_REQUEST = 4000
+SLIDES_A_MINUTE = 0.75
 LAST = 1_000_000  # as a place to move to: the end of the deck, however long
 WHAT_WORKS = (
-    ("shorter · longer · 12 slides", "change the length"),
+    ("shorter · longer", "or a length: 12 slides, 10 minutes"),
     ("more on X · less on X", "X is a subject, a theme or an author"),
     ("drop 4 6-8 · move 5 before 3", "drop or reorder slides"),
     ("title 4 WORDS · notes 4 WORDS", "write slide 4's title, or what to say"),
-    ("sentence 4.2 WORDS", "write its second sentence; the next free number adds one"),
-    ("title 4 b · sentence 4.2 b · figure 4 b", "swap in one from its short list"),
+    ("sentence 4.2 WORDS", "write, or add, its second sentence"),
+    ("title 4 b · figure 4 b", "swap from its short lists; sentences too"),
     ("drop sentence 4.2 · drop figure 4", "take one off the slide"),
     ("theme 2 WORDS · theme 2 b", "name a theme, or take a name on offer"),
-    ("move AUTHOR to theme 2 · new theme WORDS", "regroup the papers"),
+    ("move AUTHOR to theme 2", "regroup; new theme WORDS adds one"),
     ("takeaway WORDS · drop takeaway", "a conclusion of your own"),
     ("undo", "take back the last change"),
 )
@@ -51,7 +52,12 @@ _IT = r"(?:(?:it|this|(?:the|this|my) (?:deck|talk|outline|presentation))(?: is|
 _SOMEWHAT = r"(?:(?:a (?:little )?bit|a little|a lot|slightly|much|way|far|even|somewhat) )?"
 _ON = r"(?: (?:slides?|details?|time|focus|emphasis))?(?: (?:on|about|of|from))?"
 _SET = r"(?:(?:change|set|edit|rewrite|rename|name|call|swap) )?(?:the )?"
-_TO = r"(?: ?[:=] ?| (?-i:to|as|should be) | )"
+# "title 4 is too long" is a remark on the title, and not its new words.
+_NO_REMARK = (
+    r"(?!(?-i:(?:is|are|was|has|does|needs?|should|could|must|can|seems?|looks?|sounds?|feels?|reads?)(?:n['’]?t)?"
+    r"|too|more|less|shorter|longer|and)\b)"
+)
+_TO = rf"(?: ?[:=] ?| (?-i:to|as) | (?-i:should (?:be|say|read) (?=[A-Z\"“']))| {_NO_REMARK})"
 _POLITE = re.compile(
     r"^(?:(?:please|pls|ok(?:ay)?|now|also|just|maybe|(?:can|could|would) (?:you|we)|let['’]?s|"
     r"i(?: want| need| would like|['’]d like)(?: to(?: see| have)?)?)[ ,]+)+",
@@ -118,7 +124,7 @@ _WITH_WORDS = _rules(
     ),
     (rf"(?:new|add(?: a)?(?: new)?) theme(?: called| named)?{_TO}(.+)", lambda m: AddTheme(name=_unquoted(m[1]))),
     (
-        r"(?:(?:add|set) )?(?:(?:a|my|the) )?take-?away(?:(?-i: is)?:? |:)(.+)",
+        rf"(?:my take-?away is:?(?: that)? |(?:(?:add|set) )?(?:(?:a|my|the) )?take-?away{_TO})(.+)",
         lambda m: SetTakeaway(text=_unquoted(m[1])),
     ),
 )
@@ -133,6 +139,13 @@ _PLAIN = _rules(
         rf"(?:make )?{_IT}{_SOMEWHAT}(?:longer|too short)|(?:lengthen|expand)(?: it| the deck)?"
         r"|(?:add )?more (?:slides|details?)|too few slides",
         lambda _: Resize(to="longer"),
+    ),
+    (rf"{_DROP} ({_N}) slides", lambda m: Resize(to="shorter", by=_number(m[1]))),
+    (rf"add ({_N}) slides?", lambda m: Resize(to="longer", by=_number(m[1]))),
+    (
+        rf"(?:(?:make|cut|fit|keep) {_IT}(?:down )?(?:to |in )?|i (?:only )?have )?(?:a |about |only )?"
+        rf"({_N})[ -]?min(?:ute)?s?(?: talk)?",
+        lambda m: Resize(to=round(_number(m[1]) * SLIDES_A_MINUTE)),
     ),
     (
         rf"(?:make {_IT})?({_N}) (?:(?:fewer|less) slides?|slides? (?:fewer|less|shorter))",

@@ -25,9 +25,9 @@ async def _files(run: Run) -> GateFiles:
 
 def _open_feedback(files: GateFiles) -> dict[str, str]:
     """By key. Only the next decision's counts: its numbers are those of the draft."""
-    answered, known = files.draft.load().answered, files.interpretations.load()
-    texts = [text for decision in files.decisions()[answered:][:1] for text in unclear_feedback(decision)]
-    return {key: text for text in texts if (key := feedback_key(answered, text)) not in known}
+    draft, review, known = files.draft.load(), files.unedited_review.load(), files.interpretations.load()
+    texts = [text for it in files.decisions()[draft.answered :][:1] for text in unclear_feedback(it, draft, review)]
+    return {key: text for text in texts if (key := feedback_key(draft.answered, text)) not in known}
 
 
 async def count_unclear_feedback(run: Run) -> int:

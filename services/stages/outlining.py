@@ -5,9 +5,8 @@ from ..editing.models import Wishes
 from ..editing.store import GateFiles
 from ..editing.themes import edited_review
 from ..editing.topics import all_claims
-from ..files import write_atomically
 from ..text import counted
-from ..writing.results import final_report_of
+from .reviewing import save_review
 from .run import WORK_SECONDS, Run
 
 
@@ -36,8 +35,7 @@ def settle_outline(run: Run) -> None:
     draft = files.draft.load()
     review = edited_review(files.unedited_review.load(), draft.wishes, files.supports.load())
     folder.outline.save(draft.outline)
-    folder.review.save(review)
-    write_atomically(folder.path / "final_report.json", final_report_of(review).model_dump_json(indent=2))
+    save_review(folder, review)
     # A runner-up that was swapped in is now cited, so it belongs among the claims.
     listed, claims = {claim.id: claim for claim in folder.claims.load()}, all_claims(review)
     cited = {name: claims[name] for slide in draft.outline.slides for name in slide.claims if name in claims}
