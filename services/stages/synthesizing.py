@@ -91,11 +91,14 @@ class Synthesizing:
             "warnings": list(run.manifest.warnings),
         }
         save_review(run.folder, review.model_copy(update=changes))
+        themes, claims = counted(len(settled.synthesis.themes), "theme"), counted(len(review.claims), "checked claim")
+        run.progress(f"a synthesis in {themes}, from {claims}")
 
     def keep_briefing(self, why: str) -> None:
-        run = self._run
+        run, review = self._run, self._run.folder.review.load()
         run.warn(f"This is a briefing, not a synthesis: {why.rstrip('.')}.")
-        run.folder.review.save(run.folder.review.load().model_copy(update={"warnings": list(run.manifest.warnings)}))
+        run.folder.review.save(review.model_copy(update={"warnings": list(run.manifest.warnings)}))
+        run.progress(f"a briefing from {counted(len(review.claims), 'checked claim')}")
 
 
 async def criticize_draft(run: Run, round: int) -> int:

@@ -6,7 +6,7 @@ import pytest
 
 from litdeck.services.errors import LitdeckError
 from litdeck.services.synthesis.settling import statements_of
-from litdeck.tests.reviewing import TWO_PAPERS, message_types, plans_chosen
+from litdeck.tests.reviewing import ON_TOPIC, TWO_PAPERS, message_types, plans_chosen
 from litdeck.tests.standins.model_server import ModelServer
 from litdeck.tests.standins.synthesist import said, synthesist
 
@@ -126,3 +126,15 @@ async def test_a_failed_wording_gives_way_to_the_papers_sentence_and_the_others_
     assert any("wording of 1 claim failed" in warning for warning in review.warnings)
     assert "distrust_model" not in plans_chosen(folder)
     assert "too_few_to_synthesize" in plans_chosen(folder)
+
+
+async def test_papers_on_the_topic_but_not_on_the_question_are_called_thin_evidence(bench):
+    def beside_the_question(reply, material):
+        for claim in reply["claims"]:
+            claim["on_question"] = "sensor" in material["title"]
+
+    with ModelServer(changing(WordedClaims=beside_the_question)) as server:
+        bench.set(model="openai/m", model_url=server.url)
+        folder = await bench.review(papers=ON_TOPIC[:3])
+
+    assert any("only 1 of the 3 papers" in warning for warning in folder.review.load().warnings)
