@@ -13,6 +13,7 @@ from ..sources.models import Paper
 from ..text import stems, words
 from . import cues
 from .candidates import Candidate, PaperEvidence
+from .captions import CAPTION
 from .models import Claim, ClaimKind, PaperClaims
 from .profiling import profile_of
 from .scoring import SURE
@@ -60,6 +61,7 @@ def extract_claims(evidence: PaperEvidence, method_name: str | None = None) -> P
         _choose(kind, MOST_CLAIMS[kind], evidence, chosen)
     _swap_in_figure(evidence, chosen)
     _add_headline(evidence, chosen)
+    _add_caption(evidence, chosen)
     claims: list[Claim] = []
     for kind in MOST_CLAIMS:
         for candidate in (candidate for candidate in chosen if candidate.kind == kind):
@@ -151,9 +153,17 @@ def _add_headline(evidence: PaperEvidence, chosen: list[Candidate]) -> None:
         chosen += [found for found in fresh if brief(found) and _tells_outcome(found, evidence)][:1]
 
 
+def _add_caption(evidence: PaperEvidence, chosen: list[Candidate]) -> None:
+    """One finding from the caption of a figure that no other finding points to."""
+    shown = {candidate.figure for candidate in chosen}
+    captioned = [c for c in evidence.ranked("finding") if evidence.cited(c.sentences)[0].section.startswith(CAPTION)]
+    fresh = [found for found in captioned if found.figure not in shown and not _repeats(found, chosen, evidence)]
+    chosen += sorted(fresh, key=lambda found: not found.on_question)[:1]
+
+
 def _tells_outcome(candidate: Candidate, evidence: PaperEvidence) -> bool:
     """Short sentences tend to be trivial, so more is asked of their wording, or of their place."""
-    text = evidence.quote(candidate.sentences)
+    text = bare(evidence.quote(candidate.sentences))
     outcome, compares = cues.OUTCOME.search(text), cues.COMPARES.search(text)
     names_subject = len(set(stems(text)) & set(stems(evidence.title))) >= 2 or re.match(r"[A-Z]{2}", text)
     return bool(names_subject and outcome and (candidate.score >= SURE or (compares and candidate.score >= SURE - 1)))

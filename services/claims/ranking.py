@@ -9,6 +9,7 @@ from ..evidence.sentences import Sentence, split_document
 from ..reading.models import Document
 from . import cues, fitness
 from .candidates import Candidate
+from .captions import captioned_findings
 from .focus import Focus
 from .meanings import Meanings
 from .models import ClaimKind
@@ -76,7 +77,11 @@ def rank_candidates(
         main.on_question = True  # the main finding of a paper on the very question answers it, in whatever words
     _mark_restatements(shortlist, meanings)
     used = {number for candidate, _ in shortlist for number in candidate.sentences}
-    return [sentence for sentence in sentences if sentence.number in used], [candidate for candidate, _ in shortlist]
+    captioned = captioned_findings(document, focus, len(sentences) + 2)  # numbered apart: they adjoin nothing
+    return (
+        [sentence for sentence in sentences if sentence.number in used] + [sentence for sentence, _ in captioned],
+        [candidate for candidate, _ in shortlist] + [candidate for _, candidate in captioned],
+    )
 
 
 def _candidate(kind: ClaimKind, quote: Quote, focus: Focus, labels: Sequence[str]) -> Candidate | None:

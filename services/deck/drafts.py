@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ..claims.captions import CAPTION
 from ..claims.cues import OWN_VOICE
 from ..claims.models import Claim
 from ..claims.standing import leans
@@ -55,7 +56,10 @@ def worth(material: Material, claim: Claim) -> float:
 
 
 def _in_summary(claim: Claim) -> bool:
-    return claim.page == 1 or any(word in claim.section.casefold() for word in _SUMMARY_SECTIONS)
+    section = claim.section
+    return (
+        claim.page == 1 or section.startswith(CAPTION) or any(word in section.casefold() for word in _SUMMARY_SECTIONS)
+    )
 
 
 def _drafts(material: Material, claim: Claim, others: Sequence[Claim]) -> Iterator[Draft]:

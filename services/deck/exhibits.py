@@ -1,6 +1,7 @@
 """A paper's figure or table as a slide shows it: whole, legible and under its own caption."""
 
 import re
+from itertools import accumulate
 
 from ..claims.models import Claim
 from ..claims.standing import sentences
@@ -52,12 +53,24 @@ def exhibit_of(material: Material, tie: Tie) -> Picture | Table | None:
     description = f"From {paper}. {one_line(figure.caption) or figure.label}"
     if figure.image:
         return Picture(image=figure.image, caption=caption, description=description)
-    if not _is_tidy(figure.rows):
+    grid = _with_one_header(figure.rows)
+    if not _is_tidy(grid):
         return None
     # Significance stars, which read as Markdown where they stand together.
-    header, *rows = [[cell.replace("**", "* *") for cell in row] for row in figure.rows]
+    header, *rows = [[cell.replace("**", "* *") for cell in row] for row in grid]
     cells = [[Point(text=cell) for cell in row] for row in rows]
     return Table(header=header, rows=cells, caption=caption, description=description, borrowed=True)
+
+
+def _with_one_header(rows: list[list[str]]) -> list[list[str]]:
+    """Two header rows as one, where it is plain what each heading spans: every span opens with the same subheading."""
+    if len(rows) < 3 or len(rows[0]) != len(rows[1]) or len(rows[0]) < 3 or one_line(rows[1][0]):
+        return rows
+    upper, lower = ([one_line(cell) for cell in row[1:]] for row in rows[:2])
+    if not (upper[0] and all(lower)) or [bool(cell) for cell in upper] != [cell == lower[0] for cell in lower]:
+        return rows
+    spans = accumulate(upper, lambda before, cell: cell or before)
+    return [[rows[0][0], *(f"{span}: {cell}" for span, cell in zip(spans, lower, strict=True))], *rows[2:]]
 
 
 def _is_tidy(rows: list[list[str]]) -> bool:

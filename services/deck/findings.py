@@ -163,9 +163,9 @@ class PaperSlides:
         for figure in [*(tie.figure for tie in ties), *material.figures[self._paper.id]]:
             exhibit = None if figure.label in seen else exhibit_of(material, Tie(figure, "sort", 0))
             seen.add(figure.label)
-            if exhibit and exhibit != slide.visual:
-                if print_size(slide.model_copy(update={"visual": exhibit}), figure) >= SMALLEST_PRINT:
-                    yield exhibit
+            swapped = slide.model_copy(update={"visual": exhibit})
+            if exhibit and exhibit != slide.visual and print_size(swapped, figure) >= SMALLEST_PRINT:
+                yield exhibit
 
     def _doubts(self, draft: Draft, slide: Slide) -> list[str]:
         tie, length = draft.tie, sum(len(text.split()) for text in (slide.title, *(p.text for p in slide.points)))

@@ -35,7 +35,8 @@ _CONTEST = re.compile(
     re.IGNORECASE,
 )
 _SCOREBOARD = re.compile(  # it sets several methods or groups side by side
-    r"\b(?:(?:performance|speed) comparison|learning curves for|(?:performance|results) (?:\w+ )?\w+ (?:different|five|all)"
+    r"\b(?:(?:performance|speed) comparison|learning curves for"
+    r"|(?:performance|results) (?:\w+ )?\w+ (?:different|five|all)"
     r"|comparison (?:of|with|between) (?:\w+ )?(?:algorithms|methods|models|systems|treatments|groups))\b",
     re.IGNORECASE,
 )

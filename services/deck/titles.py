@@ -16,7 +16,7 @@ from .typesetting import as_set
 _FEWEST_WORDS, _SELF_EXPLAINING_WORDS = 4, 9
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|I|[Mm]y)\b")
 _OWN_METHOD = re.compile(
-    r"\b(?:[Oo]ur(?: proposed)?|[Tt]he proposed) (?:method|algorithm|approach|model|system|framework|technique)\b(?![-’'])"
+    r"\b(?:[Oo]ur(?: proposed)?|[Tt]he proposed) (?:method|algorithm|approach|model|system|framework|technique)"
     r"(?= (?:\w+ly|is|was|has|can|on|to|[a-z]+(?:s|ed))\b|[,.])"
 )
 _THIS_PAPER = re.compile(r"^(?:This|The present) (?:paper|work|study|article)\b")

@@ -43,7 +43,8 @@ _VAGUE = frozenset(
     stem(word)
     for word in """accuracy algorithm analysis application change condition data dataset design development domain
     effect efficiency evaluation experiment factor framework function group increase information level model
-    parameter performance point process quality range rate score strategy system task technique term test time
+    parameter performance point prediction process
+    quality range rate score strategy system task technique term test time
     training type value year""".split()  # noqa: SIM905
 )
 _NO_NOUN = re.compile(r"(?:[^e]ed|[^p]ly|ous|ful|less|[^cg]ical|ible|[^t]able|est|-based|-free|-scale)$")
@@ -67,11 +68,10 @@ class Namer:
         for acronym in _ACRONYM.findall(understanding.question):
             self._asked.update(self._spelt_out(acronym.casefold()))
 
-    def name(self, group: Sequence[int], taken: Sequence[str]) -> str | None:
-        """None if no phrase both sets the group apart and is true of its members."""
-        fitting = (
-            key for key, score in self._ranked(group, taken) if score >= _LEAST_SCORE and self._is_true(key, group)
-        )
+    def name(self, group: Sequence[int], taken: Sequence[str], leftovers: bool = False) -> str | None:
+        """None if no phrase is true of its members and sets them apart, which `leftovers` need do only a little."""
+        least = _LEAST_SCORE / 3 if leftovers else _LEAST_SCORE
+        fitting = (key for key, score in self._ranked(group, taken) if score >= least and self._is_true(key, group))
         return next(map(self._spelt, fitting), None)
 
     def offers(self, group: Sequence[int], taken: Sequence[str]) -> list[str]:
@@ -83,7 +83,7 @@ class Namer:
         return [self._spelt(key) for key in offered[:_MOST_OFFERS]]
 
     def _is_true(self, key: Key, group: Sequence[int]) -> bool:
-        """A title makes it a subject. Most members say it up front or, unless it just is one's title, all dwell on it."""
+        """A title makes it a subject. Most members say it up front or, unless it is one's very title, all use it."""
         titled = [member for member in group if key in self._titles[member]]
         if sum(key in self._summaries[member] for member in group) > len(group) / 2:
             return bool(titled) or len(group) > _SMALL_GROUP

@@ -32,7 +32,7 @@ def group_papers(papers: list[Paper], texts: Mapping[str, str], understanding: U
     named = _named_groups(_tf_idf(bodies), namer)
     placed = {member for group in named.values() for member in group}
     rest = [member for member in range(len(papers)) if member not in placed]
-    if 0 < len(named) < MOST_GROUPS and len(rest) > 1 and (name := namer.name(rest, taken=list(named))):
+    if 0 < len(named) < MOST_GROUPS and len(rest) > 1 and (name := namer.name(rest, list(named), leftovers=True)):
         named[name], rest = rest, []
     groups = sorted(named.items(), key=lambda item: item[1])
     if rest:
