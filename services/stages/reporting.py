@@ -36,9 +36,9 @@ async def write_reports(run: Run) -> None:
     pdfs = {paper.id for paper in review.papers if (paper.file or "").casefold().endswith(".pdf")}
     paged = [claim for claim in cited_claims(blocks) if claim.paper in pdfs and claim.page]
     pictured = to_picture(paged)
-    _, *found = await asyncio.gather(
-        run.workers.run(WORK_SECONDS, _write_documents, blocks, review, path),
-        *(_pictures(run, paper, [spot for spot in pictured if spot[0] == paper.id]) for paper in review.papers),
+    of_papers = [_pictures(run, paper, [spot for spot in pictured if spot[0] == paper.id]) for paper in review.papers]
+    _, found = await asyncio.gather(
+        run.workers.run(WORK_SECONDS, _write_documents, blocks, review, path), asyncio.gather(*of_papers)
     )
     exhibits = {spot: exhibit for of_paper in found for spot, exhibit in of_paper.items()}
     limited = any(spot_of(claim) not in pictured for claim in paged)

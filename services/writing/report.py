@@ -32,7 +32,8 @@ def report_of(review: Review, style: Style | None = None) -> list[Block]:
         *_body(briefing),
         *method(briefing, warnings[_WARNINGS_AT_TOP:], style.title),
         Heading(2, "References"),
-        *(list(references(briefing, style, numbers)) or [Paragraph(["No paper was read."])]),
+        *references(briefing, style, numbers),
+        *([] if review.papers else [Paragraph(["No paper was read."])]),
     ]
 
 

@@ -90,7 +90,7 @@ class _Page:
     def block(self, place: int, block: Block) -> str:
         match block:
             case Heading(level, text):
-                return f'<h{level} id="part-{place}">{_text(text)}</h{level}>'
+                return f'<h{level} id="part-{place}">{_text(text).strip()}</h{level}>'
             case Paragraph(line, aside):
                 return ('<p class="aside">' if aside else "<p>") + f"{self._line(line)}</p>"
             case Notice(line):
@@ -127,7 +127,7 @@ class _Page:
     def sources(self) -> Iterator[str]:
         for number, claims in self._cited.values():
             paper = self._briefing.papers[claims[0].paper]
-            about: Line = [paper.title + marks(paper), *([" ", Link(link)] if (link := link_of(paper)) else [])]
+            about: Line = [paper.title + marks(paper), " ", Link(link_of(paper) or "")]
             notice = f" {SAMPLE_NOTICE}" if self._briefing.review.sample else ""
             yield (
                 f'<section class="source" id="source-{number}"><header>'

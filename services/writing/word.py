@@ -97,7 +97,7 @@ class _Writer:
     def add(self, block: Block) -> None:
         match block:
             case Heading(1, text):
-                self._paragraph("Title", [text])
+                self._paragraph("Title", [one_line(text)])
                 self.document.core_properties.title = one_line(text)[:255]
             case Heading(level, text):
                 self._paragraph(f"Heading {level - 1}", [text])
