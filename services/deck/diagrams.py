@@ -110,7 +110,10 @@ def _node_text(node: Node, size: int) -> list[Paragraph]:
     point, rest = node.point, WHITE if node.marked else INK
     lead = Run(one_line(point.lead).replace(" et al.", " et\u00a0al."), True, WHITE if node.marked else DEEP)
     lines = [(point.text, max(size - 2, SMALL)), (point.source, SMALL)]
-    return [Paragraph((lead,), size, align="ctr"), *(plain(text, at, rest, align="ctr") for text, at in lines if text)]
+    return [
+        Paragraph((lead,), min(size, 16), align="ctr"),
+        *(plain(text, at, rest, align="ctr") for text, at in lines if text),
+    ]
 
 
 def _lineage(lineage: Lineage, box: Box, size: int, reserve: int) -> list[Piece]:

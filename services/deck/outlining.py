@@ -115,6 +115,10 @@ class _Story:
         pressing = [s for p in self._focus for s in islice(PaperSlides(material, p).briefing(), _FOCUS_SLIDES)]
         turns = in_turn(PaperSlides(material, paper).briefing() for paper in papers)
         findings = list(islice(turns, length))
+        # A bare quote does as well in the comparison table, so a paper with a figure to show goes ahead of it.
+        findings[: len(papers)] = sorted(
+            findings[: len(papers)], key=lambda slide: (not material.on_question(slide.papers[0]), not slide.visual)
+        )
         if self._argument:
             standing_in = 0 if self._argument.themes else _FOCUS_SLIDES  # with no theme, papers make the case
             wanted = [*self._synthesis(self._argument, pressing + findings[:standing_in]), *findings[standing_in:]]
@@ -189,6 +193,8 @@ class _Story:
         ready, parts = [it for it in wishes if isinstance(it, Slide)], {it for it in wishes if isinstance(it, str)}
         featured = {paper for slide in ready if slide.kind == "finding" for paper in slide.papers}
         said = {claim for slide in ready if slide.kind != "closing" for claim in slide.claims}
+        quotes = {claim.quote for claim in (*material.review.claims, *material.review.remarks) if claim.id in said}
+        said |= {claim.id for claim in material.review.claims if claim.quote in quotes}  # a remark may be a claim too
         open_kinds: list[list[ClaimKind]] = [["future_work", "limit"]] if "open" in parts else []
         if "open_apart" in parts:
             open_kinds = [["limit"], ["future_work"]]

@@ -19,7 +19,7 @@ _SETTINGS = "The papers may have tested different settings."
 _LAST_WORD = "The talk ends on these findings: check that they are fair to the rest."
 _MOST_CARDS, _MOST_ROWS, _MOST_REMARKS = 3, 4, 2
 _BRIEF, _LONG = 175, 210  # characters
-_WORDS_ON_CARDS, _FEWEST_WORDS = 75, 10
+_WORDS_ON_CARDS, _FEWEST_WORDS = 85, 10
 _TROUBLE = re.compile(
     r"\b(?:difficult|hard to|lack|challeng|problem|unstable|unsolved|unclear|unknown|known to|little is|no stud|limit"
     r"|fail|suffer|poor|costly|expensive|burden|risk|remains?|rarely|only a few|handful|scarce|neglect|however)",
@@ -30,6 +30,9 @@ _WEIGHS = re.compile(
     r"\b(?:contra|unlike|outperform|suffer|less|more|worse|worst|better|faster|slower|improv|compar|confirm|consistent"
     r"|agree|cannot|fail|increas|reduc|simpler)",
     re.IGNORECASE,
+)
+_CHALLENGES = re.compile(
+    r"\b(?:contradict|contrary|unlike|suffer|less|worse|worst|fail|cannot|could not)", re.IGNORECASE
 )
 _BY_SECTION = re.compile(r"\bSections? \d")
 _SUMS_UP = re.compile("conclu|abstract|summary", re.IGNORECASE)
@@ -97,7 +100,8 @@ def remarks(material: Material) -> Iterator[Slide]:
             about[remark.about].append(remark)
 
     def interest(paper: str) -> float:
-        return sum(remark.on_question * (1 + bool(_WEIGHS.search(remark.text))) + 0.25 for remark in about[paper][:3])
+        weights = (1 + bool(_WEIGHS.search(it.text)) + bool(_CHALLENGES.search(it.text)) for it in about[paper][:3])
+        return sum(weight if it.on_question else 0.25 for weight, it in zip(weights, about[paper], strict=False))
 
     for paper in sorted(about, key=interest, reverse=True):
         terms = set(stems(about[paper][0].text))
@@ -105,7 +109,9 @@ def remarks(material: Material) -> Iterator[Slide]:
         if not own:
             continue
         draft = partial(
-            _remarks, material, max(own, key=lambda it: len(terms & set(stems(it.text))) + 2 * it.on_question)
+            _remarks,
+            material,
+            max(own, key=lambda it: len(terms & set(stems(it.text))) + 3 * it.on_question - len(it.text) / 80),
         )
         if chosen := filled(draft, about[paper], _MOST_REMARKS, 16) or filled(draft, about[paper], 1):
             yield draft(chosen).model_copy(update={"choices": spares(material, about[paper], chosen)})
@@ -140,7 +146,9 @@ def _open_slide(material: Material, total: int, claims: list[Claim]) -> Slide:
     if len(kinds) > 1:
         for row, claim in zip(rows, claims, strict=True):
             row[0].source = f"{'Limit' if claim.kind == 'limit' else 'Future work'}, {material.citations.place(claim)}"
-    table = Table(header=["Source", "What it says"], rows=rows, description=f"Table: {title.lower()}.")
+    table = Table(
+        header=["Source", "What it says"], rows=rows, large=len(rows) < 3, description=f"Table: {title.lower()}."
+    )
     caveat = "Later work may have settled what a paper left open."
     return Slide(
         kind="limits" if "limit" in kinds else "future_work",
@@ -180,6 +188,9 @@ def _nearest(material: Material) -> list[Claim]:
         return bool(_SUMS_UP.search(claim.section)) + outcome + main / 2 + shared - 3 * excess - leans(claim)
 
     near = [claim for claim in findings if claim.on_question] or findings
+    # A finding that a later paper questions would mislead here, without that paper beside it.
+    questioned = {it.about for it in material.review.remarks if it.on_question and _CHALLENGES.search(it.text)}
+    near = [claim for claim in near if claim.paper not in questioned] or near
     by_theme: dict[str, list[Claim]] = defaultdict(list)
     for claim in sorted(near, key=standing, reverse=True):
         by_theme[material.theme_of[claim.paper]].append(claim)
@@ -195,6 +206,7 @@ def closing(material: Material) -> Slide | None:
     own = [Point(lead=TAKEAWAY, text=takeaway, by_user=True)] if takeaway and not heads else []
 
     def draft(claims: list[Claim]) -> Slide:
+        claims = sorted(claims, key=lambda claim: material.papers[claim.paper].year or 0)
         near = any(claim.on_question for claim in claims)
         label = "What the papers report nearest the question" if near else "What the papers report"
         share = f"From {len(claims)} of {counted(len(material.theme_of), 'paper')}; the report has every finding."

@@ -128,7 +128,7 @@ def _comparison(material: Material, claims: Sequence[Claim], details: bool, resu
 
     rows, header = list(map(row, claims)), ["Paper", *columns, *["Finding"] * results]
     count = spelt(len(papers))
-    who = f"the {count} papers" if len(papers) == total else f"{count} of the {total:,} papers"
+    who = f"the {count} papers" if len(papers) == total else f"{count} of the {spelt(total)} papers"
     who, what = f"{count} more papers" if further else who, listed([name.lower() for name in header[1:]])
     if not material.review.synthesis:
         title = f"{who} side by side: {what}" if columns else f"what {who} report"
@@ -143,7 +143,7 @@ def _comparison(material: Material, claims: Sequence[Claim], details: bool, resu
         kicker="Comparison",
         claims=[claim.id for claim in claims] if results else [],
         papers=papers,
-        visual=Table(header=header, rows=rows, description=f"Table of each paper’s {what}."),
+        visual=Table(header=header, rows=rows, large=len(rows) < 3, description=f"Table of each paper’s {what}."),
         source=_CAVEAT,
         notes=material.notes(
             f"This table gives each paper’s {what}. {_CAVEAT}", list({it.quote: it for it in quoted}.values())
