@@ -63,6 +63,7 @@ class Slot:
     fill: str | None = None
     inset: float = 0
     font: str = ARIAL
+    roomier: Box | None = None  # for a text that fits `box` at no size
     stated: bool = False  # the layout does not say all this, so the slide must
 
 

@@ -11,7 +11,7 @@ from .measuring import Align, Anchor, Box
 
 _MARGIN, _WIDEST_MARGIN = 36, 72
 _HEADER, _KICKER, _SOURCE, _FOOTER = 96, 19, 30, 17
-_TITLE_SIZES, _COVER_SIZES = (28, 26, 24, 22, 20, 18, 16), (44, 40, 36, 32, 28, 24, 20, 18)
+_TITLE_SIZES, _COVER_SIZES = (28, 26, 24, 22, 20, 18, 16, 14), (44, 40, 36, 32, 28, 24, 20, 18, 16, 14, 12)
 _SUBTITLE_SIZES = (22, 20, 18, 16, 14)
 _BODIES = ("body", "obj", "subTitle")
 _ALIGNS: dict[str, Align] = {"ctr": "ctr", "r": "r"}
@@ -217,9 +217,10 @@ class Offer:
             footer = Box(_MARGIN, canvas.height - 8 - _FOOTER, canvas.width - 2 * _MARGIN, _FOOTER)
         else:
             below = below._replace(height=below.height - footer.height)
+        above = Box.between(box.left, min(box.top, 20), box.right, box.bottom)
         sizes = tuple(size for size in _COVER_SIZES if size <= max(style.size / self._scale, 32))
         slots: dict[Role, Slot] = {
-            "title": self._slot(style, box, sizes, INK),
+            "title": replace(self._slot(style, box, sizes, INK), roomier=self._clear(above, box)),
             "body": replace(body, box=below, bold=False),
             "footer": Slot(0, "", footer, (14, 12), anchor="b", align=body.align),
         }

@@ -43,7 +43,11 @@ def _set(slot: Slot, box: Box, style: Callable[[int], list[Paragraph]], reserve:
 
 
 def set_line(slot: Slot, text: str, reserve: int = 0) -> Text:
-    return _set(slot, slot.box, lambda size: [plain(text, size, bold=slot.bold)], reserve, slot.sizes)
+    for box in filter(None, (slot.box, slot.roomier)):
+        line = _set(slot, box, lambda size: [plain(text, size, bold=slot.bold)], reserve, slot.sizes)
+        if line.fits:
+            break
+    return line
 
 
 def _paragraphs(points: Sequence[Point], purpose: Purpose, size: int) -> list[Paragraph]:

@@ -25,7 +25,7 @@ _POINTER = re.compile(
 )
 _NAME = re.compile(r"\w [A-Z][\w-]* $")  # "on Atari 2600"
 _COUNTED = re.compile(r" (?:times|of|out of|[a-z]{2,}[^\Wsui]s|people|children|men|women)\b")
-_DATED = re.compile(r"\b(?:in|since|from|until|by|the|and|to|al\.,?) $|[(,] ?$", re.IGNORECASE)
+_DATED = re.compile(r"\b(?:in|since|from|until|by|the|and|to|al\.,?) $|\($", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d(?:s|[–/-]\d\d(?:\d\d)?)?")
 _CITATION_MARK = re.compile(r"\[\d{1,3}(?:[,;–-] ?\d{1,3}){0,12}\]|\(\d{1,2}\)")
 

@@ -66,7 +66,7 @@ def build(path, *, dark=False, artwork=False, font="Calibri", wide=False, keep=N
         _add_artwork(master, BAND, "102040")  # behind a title that is black
         _add_artwork(master, LOGO, "E07000")
     listing = master.element.xpath("./p:sldLayoutIdLst")[0]
-    for place, layout in enumerate(master.slide_layouts):
+    for layout in master.slide_layouts:
         layout.name = "Диапозитив"
         layout.element.attrib.pop("type", None)
     listing[:] = [deepcopy(entry) for place, entry in enumerate(listing) if keep is None or place in keep][::-1]

@@ -5,11 +5,11 @@ from pptx import Presentation
 from pptx.util import Pt
 
 from litdeck.services.deck.inspection import inspect_deck
-from litdeck.services.deck.models import Fault, Outline, Point, Slide, Table
+from litdeck.services.deck.models import Fault, Outline, Picture, Point, Slide, Table
 from litdeck.services.deck.office import convert_to_pdf, find_office
 from litdeck.services.deck.outlining import plan_outline
 from litdeck.services.deck.repair import repair
-from litdeck.tests.services.deck.reviews import awkward, review
+from litdeck.tests.services.deck.reviews import FIGURE, awkward, review
 
 needs_office = pytest.mark.skipif(find_office() is None, reason="LibreOffice is not installed")
 
@@ -26,6 +26,13 @@ def table(rows):
 
 def one_slide(count=0, **content):
     return Outline(slides=[Slide(kind="finding", title="Roofs", claims=[f"c{n}" for n in range(count)], **content)])
+
+
+def quote_beside_figure(repeats=1):
+    figure = Picture(image=FIGURE, description="A plot")
+    return Outline(
+        slides=[Slide(kind="title", title="Q"), *one_slide(1, points=points(1, repeats), visual=figure).slides]
+    )
 
 
 def kinds(faults):
@@ -52,8 +59,7 @@ def test_too_much_text_moves_whole_to_further_slides(render):
 
 
 def test_a_long_quote_leaves_its_figure_for_a_roomier_layout(render):
-    outline = plan_outline(review(1), 3)
-    outline.slides[1].points = points(1, repeats=7)
+    outline = quote_beside_figure(repeats=7)
     faults = inspect_deck(render(outline, review(1)), None, outline)
     assert (2, "too_long") in kinds(faults)
     mended = repair(outline, faults, ["shorten"])
@@ -88,7 +94,7 @@ def test_what_cannot_be_mended_keeps_its_words_and_its_fault(render):
     ],
 )
 def test_a_damaged_file_is_found_and_drawn_again(render, change, kind):
-    outline = plan_outline(review(1), 3)
+    outline = quote_beside_figure()
     pptx = render(outline, review(1))
     tamper(pptx, change)
     faults = inspect_deck(pptx, None, outline)
@@ -124,7 +130,7 @@ async def test_the_real_render_has_no_fault(render, tmp_path):
 async def test_text_that_is_set_wider_than_measured_is_seen_only_in_the_render_and_mended(render, tmp_path):
     def widen(shapes):  # as a stand-in font would
         for run in shapes["Body"].element.xpath(".//a:rPr"):
-            run.set("spc", "400")
+            run.set("spc", "500")
 
     async def faults_of(outline):
         pptx = render(outline, review())
@@ -133,7 +139,7 @@ async def test_text_that_is_set_wider_than_measured_is_seen_only_in_the_render_a
         await convert_to_pdf(pptx, tmp_path / "final.pdf")
         return inspect_deck(pptx, tmp_path / "final.pdf", outline)
 
-    outline = Outline(slides=[Slide(kind="title", title="Q"), *one_slide(5, points=points(5, repeats=2)).slides])
+    outline = Outline(slides=[Slide(kind="title", title="Q"), *one_slide(4, points=points(4, repeats=3)).slides])
     faults = await faults_of(outline)
     assert (2, "too_long") in kinds(faults)
     for _ in range(3):
