@@ -28,6 +28,7 @@ _READS_THE_PLOT = cues.cue(
 def captioned_findings(document: Document, focus: Focus, first_number: int) -> list[tuple[Sentence, Candidate]]:
     """They are only offered, never sure: a caption tells of one figure, and seldom of the paper's main result."""
     found = ((figure, text) for figure in document.figures for text in _statements(figure))
+    found = ((figure, text) for figure, text in found if fitness.names_subject(text, document.title or ""))
     checked = ((figure, text) for figure, text in found if quote_is_in(document, text, figure.page))
     return [
         (

@@ -11,7 +11,7 @@ from ..questions.models import Understanding
 from ..reading.models import Document
 from ..sources.models import Paper
 from ..text import stems, words
-from . import cues
+from . import cues, fitness
 from .candidates import Candidate, PaperEvidence
 from .captions import CAPTION
 from .models import Claim, ClaimKind, PaperClaims
@@ -157,7 +157,7 @@ def _add_caption(evidence: PaperEvidence, chosen: list[Candidate]) -> None:
     """One finding from the caption of a figure that no other finding points to."""
     shown = {candidate.figure for candidate in chosen}
     captioned = [c for c in evidence.ranked("finding") if evidence.cited(c.sentences)[0].section.startswith(CAPTION)]
-    fresh = [found for found in captioned if found.figure not in shown and not _repeats(found, chosen, evidence)]
+    fresh = [found for found in captioned if found.figure not in shown]
     chosen += sorted(fresh, key=lambda found: not found.on_question)[:1]
 
 
@@ -165,7 +165,7 @@ def _tells_outcome(candidate: Candidate, evidence: PaperEvidence) -> bool:
     """Short sentences tend to be trivial, so more is asked of their wording, or of their place."""
     text = bare(evidence.quote(candidate.sentences))
     outcome, compares = cues.OUTCOME.search(text), cues.COMPARES.search(text)
-    names_subject = len(set(stems(text)) & set(stems(evidence.title))) >= 2 or re.match(r"[A-Z]{2}", text)
+    names_subject = fitness.names_subject(text, evidence.title)
     return bool(names_subject and outcome and (candidate.score >= SURE or (compares and candidate.score >= SURE - 1)))
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..evidence.sentences import Sentence
+from ..text import stems
 from .cues import OWN_VOICE, cue
 
 FEWEST_WORDS = 6
@@ -141,6 +142,11 @@ def means_own_method(text: str) -> bool:
 def leans_back(text: str) -> bool:
     """It can be read alone, though a word in it may refer to something earlier."""
     return bool(_LEANS_BACK.search(text))
+
+
+def names_subject(text: str, title: str) -> bool:
+    """It has two words of the paper's title, or opens by naming something, such as "Double DQN"."""
+    return len(set(stems(text)) & set(stems(title))) >= 2 or bool(re.match(r"(?:\S+ ){0,3}[A-Z]{3}", text))
 
 
 def turns_on(sentence: Sentence) -> bool:

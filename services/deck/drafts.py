@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..claims.captions import CAPTION
-from ..claims.cues import OWN_VOICE
+from ..claims.cues import MEANS, OWN_VOICE
 from ..claims.models import Claim
 from ..claims.standing import leans
 from ..text import squeezed
@@ -14,8 +14,8 @@ from .titles import title_from
 
 MOST_WORDS = 40
 
-_SAME_POINT, _REPEATS = 0.4, 0.8  # shares of words that two claims have in common
-_TIES_TRIED = 3
+_SAME_POINT, _REPEATS = 0.33, 0.8  # shares of words that two claims have in common
+_TIES_TRIED = 4
 _SUMMARY_SECTIONS = ("abstract", "conclu", "summary")  # their sentences are written to stand alone
 _LABEL_WORDS = 7
 _FOR_EVIDENCE: dict[Link, float] = {"mention": 1.0, "restatement": 1.0, "caption": 0.9, "sort": 0.55}
@@ -86,6 +86,7 @@ def _drafts(material: Material, claim: Claim, others: Sequence[Claim]) -> Iterat
         if not explains and (shared < _SAME_POINT or other.kind != claim.kind):
             continue
         bonus = 0.1 * (shared + 2 * other.on_question + (material.place(other) == 0) - 2 * explains)
+        bonus -= 0.15 * (explains and not other.on_question and not MEANS.search(other.text))  # it does not say how
         if stated:
             yield draft(claim, other, None, bonus)
         if title_from(material, other) and (explains or other.kind == claim.kind):

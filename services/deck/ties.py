@@ -48,9 +48,11 @@ _DESIGN = re.compile(
 _INCIDENTAL = re.compile(
     r"\b(?:screen ?shots?|hyper-?parameters?|settings|notations?|nomenclature|abbreviations|photo\w*|statistics"
     r"|examples?|parameters|characteristics|learning rates?|list of|continued|set-?up|frames|snapshots?|ablations?"
-    r"|composition|interface|all \d\d+ \w+ games)\b",
+    r"|composition|interface)\b",
     re.IGNORECASE,
 )
+_TUNING = re.compile(r"\b(?:hyper-?parameter|ablation)", re.IGNORECASE)
+_CONDITION = re.compile(r"\b(?:without|only|except\w*|unless|regardless)\b")  # a general figure may show another case
 _SUPPLEMENTARY = re.compile(r" [A-Z]\.?\d")  # "Figure S5", "Table A.1"
 _PLAIN = frozenset(
     map(stem, ["figure", "table", "show", "result", "use", "method", "model", "different", "based", "well", "two"])
@@ -78,7 +80,7 @@ def terms(text: str) -> set[str]:
 
 def likeness(one: Claim, other: Claim, common: set[str]) -> float:
     """The share of the shorter claim's words that the other has. Those in `common` count half."""
-    mine, theirs = terms(one.text), terms(other.text)
+    mine, theirs = terms(one.quote), terms(other.quote)
     return (len(mine & theirs) - len(mine & theirs & common) / 2) / max(min(len(mine), len(theirs)), 4)
 
 
@@ -97,8 +99,9 @@ def ties_of(material: Material, claim: Claim) -> list[Tie]:
     if claim.kind == "method":  # what shows a result is kept for that result
         results = [other for other in material.pointers(claim.paper) if other.kind == "finding"]
         ties = [tie for tie in ties if tie.link == "mention" or not any(_points_to(r, tie.figure) for r in results)]
-    # Where the closest cannot be shown, a far weaker one is no stand-in for it.
-    return [tie for tie in ties if tie.strength >= ties[0].strength - _NEAR_ENOUGH]
+    # Where the closest cannot be shown, a far weaker one cannot stand in, unless it is a table of scores.
+    contest = claim.kind == "finding" and _CONTEST.search(claim.text)
+    return [tie for tie in ties if tie.strength >= ties[0].strength - _NEAR_ENOUGH or (contest and tie.figure.rows)]
 
 
 def _restates(other: Claim, claim: Claim, material: Material) -> bool:
@@ -128,7 +131,7 @@ def _tie(
         return None
     caption = caption_of(figure)
     opening = sentences(caption)[0]
-    if _INCIDENTAL.search(opening) or _SUPPLEMENTARY.search(figure.label):
+    if _INCIDENTAL.search(opening) or (figure.rows and _TUNING.search(caption)) or _SUPPLEMENTARY.search(figure.label):
         return None
     said, headed = terms(claim.text), terms(opening)
     shared = said & terms(" ".join(sentences(caption)[:_OPENING_SENTENCES]))
@@ -142,6 +145,8 @@ def _tie(
     if claim.kind == "finding" and not design:
         if close and (results or len(said & headed) >= _CAPTION_TERMS):
             return Tie(figure, "caption", 4 + strength)
+        if _CONDITION.search(claim.text):
+            return None
         scoreboard = _SCOREBOARD.search(opening) or (not figure.image and _MEASURES.search(opening))
         if _CONTEST.search(claim.text) and scoreboard and (shared or place < _EARLY):
             return Tie(figure, "sort", strength)

@@ -33,3 +33,16 @@ def test_titles_end_up_unique_and_then_stay_as_they_are(titles):
     slides = with_unique_titles([Slide(kind="finding", title=title) for title in titles])
     assert len({slide.title for slide in slides}) == len(titles)
     assert with_unique_titles(slides) == slides
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Our method keeps green roofs cool all summer.", "CoolCoat keeps green roofs cool all summer"),
+        ("Shade lets our green roofs last all summer.", "Shade lets the authors’ green roofs last all summer"),
+        ("Green roofs stay cool at noon, as shown in Figure 3.", "Green roofs stay cool at noon"),
+        ("In dry years, we find that green roofs stay cool.", "In dry years, green roofs stay cool"),
+    ],
+)
+def test_a_title_names_the_method_and_loses_only_pointers(text, title):
+    assert statement(claim(0, 1, "finding", text), "Doe et al.", "green roofs", "CoolCoat") == title

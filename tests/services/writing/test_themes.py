@@ -70,3 +70,12 @@ def test_a_name_does_not_spell_out_an_acronym_of_the_question():
 
     assert "Pedestrian thermal comfort" in names("Do trees help?")
     assert "Pedestrian thermal comfort" not in names("Do trees help PTC?")
+
+
+def test_a_group_is_not_named_after_one_member_but_others_are_on_offer():
+    titles = ["Drip irrigation", "Mulch beds for young limes", "Roof albedo in towns", "Measuring roof albedo"]
+    papers = [paper(f"p{n}", title=title, abstract=title) for n, title in enumerate(titles)]
+    texts = {f"p{n}": ("We used drip irrigation. " if n < 2 else "We saw the roof albedo. ") * 8 for n in range(4)}
+    named, rest = group_papers(papers, texts, QUESTION)
+    assert (named.name, rest.name, rest.papers) == ("Roof albedo", OTHER_PAPERS, ["p0", "p1"])
+    assert "Drip irrigation" in rest.other_names
