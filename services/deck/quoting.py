@@ -104,17 +104,23 @@ def remarks(material: Material) -> Iterator[Slide]:
         return sum(weight if it.on_question else 0.25 for weight, it in zip(weights, about[paper], strict=False))
 
     for paper in sorted(about, key=interest, reverse=True):
-        terms = set(stems(about[paper][0].text))
         own = material.claims(paper, "finding") or material.claims(paper, "method", "aim")
         if not own:
             continue
-        draft = partial(
-            _remarks,
-            material,
-            max(own, key=lambda it: len(terms & set(stems(it.text))) + 3 * it.on_question - len(it.text) / 80),
-        )
+        draft = partial(_remarks, material, _counterpart(about[paper][0], own))
         if chosen := filled(draft, about[paper], _MOST_REMARKS, 16) or filled(draft, about[paper], 1):
             yield draft(chosen).model_copy(update={"choices": spares(material, about[paper], chosen)})
+
+
+def _counterpart(remark: Claim, own: Sequence[Claim]) -> Claim:
+    """The paper's own statement that is nearest the remark, and not too long."""
+    terms = set(stems(remark.text))
+
+    def nearness(claim: Claim) -> float:
+        both = claim.on_question and remark.on_question
+        return len(terms & set(stems(claim.text))) + 3 * both - len(claim.text) / 80
+
+    return max(own, key=nearness)
 
 
 def _remarks(material: Material, own: Claim, later: list[Claim]) -> Slide:
@@ -217,7 +223,7 @@ def closing(material: Material) -> Slide | None:
             kind="closing",
             title=takeaway if heads else label if claims else TAKEAWAY,
             title_by_user=heads,
-            kicker=TAKEAWAY if heads else "In closing",
+            kicker="Takeaway" if heads else "In closing",
             claims=[claim.id for claim in claims],
             papers=papers_of(claims),
             points=[*(material.point(claim) for claim in claims), *own],
