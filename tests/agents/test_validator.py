@@ -21,11 +21,12 @@ def remedies(folder):
 
 
 @pytest.fixture
-def no_office(monkeypatch):
-    monkeypatch.setattr("litdeck.agents.renderer.find_office", lambda: None)
+def seeing_bench(bench, monkeypatch):
+    monkeypatch.setattr("litdeck.agents.renderer.find_office", find_office)
+    return bench
 
 
-async def test_each_kind_of_fault_gets_its_remedy_with_no_libreoffice(bench, monkeypatch, no_office):
+async def test_each_kind_of_fault_gets_its_remedy_with_no_libreoffice(bench, monkeypatch):
     def too_long(shapes):
         shapes.title.text_frame.paragraphs[0].runs[0].font.size = Pt(150)
 
@@ -49,7 +50,7 @@ async def test_each_kind_of_fault_gets_its_remedy_with_no_libreoffice(bench, mon
     assert folder.faults.load() == []
 
 
-async def test_the_outline_is_fitted_to_a_template_before_the_first_round(bench, no_office):
+async def test_the_outline_is_fitted_to_a_template_before_the_first_round(bench):
     bench.start(papers=ONE)
     build(bench.path / "template.pptx", artwork=True)
     manifest = bench.folder.manifest.load()
@@ -63,7 +64,9 @@ async def test_the_outline_is_fitted_to_a_template_before_the_first_round(bench,
 
 
 @needs_office
-async def test_what_the_vision_model_sees_is_sent_back_and_what_remains_is_reported(bench):
+async def test_what_the_vision_model_sees_is_sent_back_and_what_remains_is_reported(seeing_bench):
+    bench = seeing_bench
+
     def look(request):
         picture = request.messages[1]["content"][1]["image_url"]["url"]
         assert b64decode(picture.removeprefix("data:image/png;base64,")).startswith(b"\x89PNG")
@@ -80,7 +83,8 @@ async def test_what_the_vision_model_sees_is_sent_back_and_what_remains_is_repor
 
 
 @needs_office
-async def test_a_vision_model_that_fails_does_not_end_the_run(bench):
+async def test_a_vision_model_that_fails_does_not_end_the_run(seeing_bench):
+    bench = seeing_bench
     with ModelServer([failure(400, "This model takes no images.")] * 3) as server:
         bench.set(vision_model="openai/blind", model_url=server.url)
         folder = await bench.review(papers=ONE)
