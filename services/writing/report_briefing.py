@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from ..checking.edits import tidy
 from ..claims.models import Claim, ClaimKind
 from ..sources.models import Paper
 from ..text import counted, stems
@@ -103,6 +104,8 @@ def remarks(briefing: Briefing) -> Iterator[Block]:
     for paper in sorted(about, key=lambda paper: (not about[paper][0].on_question, order[paper])):
         yield Heading(4, f"On {briefing.known_as(paper)}{marks(briefing.papers[paper])}")
         if own := _own_word(briefing, paper, about[paper]):
+            if own.written_by == "model":
+                own = own.model_copy(update={"text": tidy(own.quote), "written_by": "extraction"})
             yield Paragraph([Strong("The paper itself:"), " ", *briefing.cited(own)])
         yield Bullets([briefing.cited(remark) for remark in about[paper]])
 
