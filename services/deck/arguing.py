@@ -22,10 +22,8 @@ class ArgumentSlides:
     def __init__(self, material: Material, synthesis: Synthesis) -> None:
         self._material, self._synthesis, self._said = material, synthesis, Statements(material)
         self._shown: set[str] = set()
-        renamed = {old: theme.name for theme in material.review.themes for old in theme.other_names}
-        renamed |= {theme.name: theme.name for theme in material.review.themes}
         self.themes = [
-            (one_line(renamed.get(theme.name, theme.name)), statements)
+            (one_line(theme.name), statements)
             for theme in synthesis.themes
             if (statements := self._said.backed(theme.headline, *theme.points))
         ]
