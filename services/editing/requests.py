@@ -63,7 +63,7 @@ _POLITE = re.compile(
     r"i(?: want| need| would like|['’]d like)(?: to(?: see| have)?)?)[ ,]+)+",
     re.IGNORECASE,
 )
-_THANKS = re.compile(r"(?:[ ,](?:please|pls|thanks|thank you))?[.!? ]{0,9}$", re.IGNORECASE)
+_THANKS = re.compile(r"(?:[ ,]{1,2}(?:please|pls|thanks|thank you))?[.!? ]{0,9}$", re.IGNORECASE)
 _JOINT = re.compile(r"(?:[;,.] (?:and )?(?:then )?| and (?:then )?| then | but )", re.IGNORECASE)
 _NTH_SLIDE = re.compile(rf"(?:the )?\b(?:({'|'.join(_ORDINALS)})|(\d{{1,4}})(?:st|nd|rd|th)) slide", re.IGNORECASE)
 _MOST_JOINED = 12

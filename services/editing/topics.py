@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..claims.models import Claim
 from ..deck.models import Slide
 from ..errors import BadInput
-from ..text import squeezed, stems
+from ..text import squeezed, stems, words
 from ..writing.citations import Citations
 from ..writing.models import Review
 
@@ -35,9 +35,16 @@ def _names(review: Review) -> list[dict[str, str]]:
     ]
 
 
+def _by_author(name: str, labels: dict[str, str]) -> list[str]:
+    """Word for word, as a name such as He or Do is also a stop word."""
+    asked = words(name)
+    return [paper for paper, label in labels.items() if asked and words(label)[: len(asked)] == asked]
+
+
 def paper_named(name: str, review: Review) -> str:
     names, citations = _names(review), Citations(review.papers)
-    found = [name] if name in names[0] else next(filter(None, (_holding(_wanted(name), it) for it in names)), [])
+    found = [name] if name in names[0] else _by_author(name, names[0])
+    found = found or next(filter(None, (_holding(_wanted(name), it) for it in names)), [])
     if len(found) == 1:
         return found[0]
     listed = "; ".join(map(citations.label, found or names[0]))
@@ -51,6 +58,7 @@ def papers_on(topic: str, review: Review) -> list[str]:
     said = {paper: " ".join(c.text for c in review.claims if c.paper == paper) for paper in names[0]}
     abstracts = {paper.id: paper.abstract or "" for paper in review.papers if paper.id in names[0]}
     exact = [paper for paper, name in themes.items() if squeezed(name) == squeezed(topic)]
+    exact = exact or _by_author(topic, names[0])
     return exact or next(filter(None, (_holding(_wanted(topic), it) for it in (*names, themes, said, abstracts))), [])
 
 

@@ -15,6 +15,7 @@ from litdeck.tests.standins.model_server import ModelServer
 from litdeck.tests.standins.synthesist import synthesist
 
 INVENTED = "Trees cooled every street by 87.5 °C"
+REWORDED = "On summer afternoons, streets with over 40% canopy cover stayed 1.9 °C cooler than bare streets."
 
 
 class Editor(ScriptedUser):
@@ -111,13 +112,12 @@ async def test_a_model_reads_feedback_and_judges_once_however_the_run_is_resumed
         if "nonsense" in request.material["feedback"]:
             return {"edits": [{"type": "drop", "slides": [99]}]}
         slide = next(slide for slide in request.material["slides"] if slide["kind"] == "finding")
-        title = " ".join(slide["title"].split()[:-1])
-        write = {"type": "write", "slide": slide["number"], "part": "title", "text": title}
+        write = {"type": "write", "slide": slide["number"], "part": "title", "text": slide["title"]}
         return {"edits": [write, {"type": "name_theme", "theme": 1, "name": "Daytime relief"}]}
 
     with ModelServer(reply) as server:
         bench.set(model="openai/m", model_url=server.url)
-        first = Editor("tighten the first finding", "do some nonsense", "drop 2", leaves=True)
+        first = Editor("tighten the first finding", "do some nonsense", f"takeaway {REWORDED}", leaves=True)
         with pytest.raises(WaitingAtGate):
             await bench.review(user=first)
         asked = len(server.requests)
@@ -126,28 +126,25 @@ async def test_a_model_reads_feedback_and_judges_once_however_the_run_is_resumed
         folder = await bench.resume(second)
 
     assert [request.schema for request in server.requests].count("OutlineEdits") == 1 + 3  # nonsense is tried thrice
+    assert server.requests[-1].material["items"][0]["claim"] == REWORDED
     assert len(server.requests) == asked
     assert second.drafts == first.drafts[-1:]
-    assert len(first.replies("supported")) == 1
+    assert REWORDED in first.replies("supported")[-1]
     assert ["model could not be used" in it and "more on X" in it for it in first.replies("refused")] == [True]
     assert folder.review.load().synthesis.themes[0].name == "Daytime relief"
     assert "Daytime relief" in " ".join(slide_texts(folder))
     assert "Daytime relief" in folder.report.read_text()
 
 
-async def test_a_decision_saved_just_before_a_crash_is_followed_before_asking_again(bench):
+async def test_neither_a_crash_after_a_decision_nor_an_approval_with_a_bad_edit_loses_anything(bench):
     with pytest.raises(WaitingAtGate):
         await bench.review(user=(first := Editor(leaves=True)))
     folder = bench.folder
     folder.decisions.save([*folder.decisions.load(), Decision(gate="outline", drop=["2"], again=True)])
-    await bench.resume(second := Editor())
-    assert [len(draft.outline.slides) for draft in second.drafts] == [len(first.drafts[0].outline.slides) - 1]
-
-
-async def test_an_approval_with_a_bad_edit_comes_back_and_keeps_the_good_ones(bench):
-    user = Editor(lambda _: [e.Drop(slides=[99]), e.SetTakeaway(text="Plant and water")], again=False)
-    folder = await bench.review(user=user)
-    assert ["no slide 99" in reply for reply in user.replies("refused")] == [True]
+    second = Editor(lambda _: [e.Drop(slides=[99]), e.SetTakeaway(text="Plant and water")], again=False)
+    folder = await bench.resume(second)
+    assert len(second.drafts[0].outline.slides) == len(first.drafts[0].outline.slides) - 1
+    assert ["no slide 99" in reply for reply in second.replies("refused")] == [True]
     assert "Plant and water" in " ".join(slide_texts(folder))
 
 

@@ -5,6 +5,7 @@ from litdeck.services.editing.drafting import first_draft
 from litdeck.services.editing.models import Wishes
 from litdeck.services.editing.replaying import replay
 from litdeck.services.editing.themes import edited_review
+from litdeck.services.editing.topics import paper_named
 from litdeck.services.runs.models import Decision
 from litdeck.services.writing.models import Argument, Statement, Synthesis
 from litdeck.tests.services.deck.reviews import review
@@ -108,3 +109,8 @@ def test_an_argument_takes_its_themes_name_and_a_moved_papers_own_points():
     edited = edited_review(argued, wishes, {}).synthesis.themes
     assert [(it.name, it.points) for it in edited] == [("Mine", []), (second.name, [point])]
     assert argued.synthesis.themes[0].points == [point]
+
+
+def test_an_author_whose_name_is_a_stop_word_is_found():
+    papers = [REVIEW.papers[0].model_copy(update={"authors": ["Kaiming He"]}), *REVIEW.papers[1:]]
+    assert paper_named("He", REVIEW.model_copy(update={"papers": papers})) == papers[0].id
