@@ -47,7 +47,7 @@ def worth(material: Material, claim: Claim) -> float:
         (1.0, 0.6, 0.5)[min(place, 2)]
         + (1.1 if summary else 0.85) * claim.on_question
         - 0.3 * (not summary)
-        - 0.3 * (not summary and not claim.on_question)
+        - 0.45 * (not summary and not claim.on_question)
         - 0.5 * (not summary and not claim.on_question and not terms(claim.text) & material.subject(claim.paper))
         - 0.6 * leans(claim.text)
         - 0.9 * (claim.kind == "method")
@@ -83,7 +83,8 @@ def _drafts(material: Material, claim: Claim, others: Sequence[Claim]) -> Iterat
             continue
         # How it was done explains any finding; another finding belongs only if it tells of the same thing.
         explains = other.kind != claim.kind and _in_summary(other)
-        if not explains and (shared < _SAME_POINT or other.kind != claim.kind):
+        brief = max(len(claim.text.split()), len(other.text.split())) <= MOST_WORDS  # a long quote is enough alone
+        if not brief or (not explains and (shared < _SAME_POINT or other.kind != claim.kind)):
             continue
         bonus = 0.1 * (shared + 2 * other.on_question + (material.place(other) == 0) - 2 * explains)
         bonus -= 0.15 * (explains and not other.on_question and not MEANS.search(other.text))  # it does not say how
