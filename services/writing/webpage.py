@@ -128,7 +128,7 @@ class _Page:
         for number, claims in self._cited.values():
             paper = self._briefing.papers[claims[0].paper]
             about: Line = [paper.title + marks(paper), " ", Link(link_of(paper) or "")]
-            notice = f" {SAMPLE_NOTICE}" if self._briefing.review.sample else ""
+            notice = f"<br>{SAMPLE_NOTICE}" if self._briefing.review.sample else ""
             yield (
                 f'<section class="source" id="source-{number}"><header>'
                 f"<h2>{_text(self._briefing.label(claims[0]))}</h2>"
