@@ -151,7 +151,7 @@ def _picture_merit(page: Page) -> float:
 
 def compose(slide: Slide, design: Design = LITDECK, pixels: tuple[int, int] = _USUAL_PICTURE) -> Page:
     """The best page that fits, else the roomiest. `pixels` is the size of the slide's picture, if it has one."""
-    fitting = []
+    fitting: list[Page] = []
     with measured_in(design.layouts["visual"].slots["visual"].font):
         for purpose in _purposes(slide):
             if purpose == "list" and fitting:
