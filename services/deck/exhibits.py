@@ -1,7 +1,6 @@
 """A paper's figure or table as a slide shows it: whole, legible and under its own caption."""
 
 import re
-from itertools import accumulate
 
 from ..claims.models import Claim
 from ..claims.standing import sentences
@@ -69,7 +68,7 @@ def _with_one_header(rows: list[list[str]]) -> list[list[str]]:
     upper, lower = ([one_line(cell) for cell in row[1:]] for row in rows[:2])
     if not (upper[0] and all(lower)) or [bool(cell) for cell in upper] != [cell == lower[0] for cell in lower]:
         return rows
-    spans = accumulate(upper, lambda before, cell: cell or before)
+    spans = [next(filter(None, upper[column::-1])) for column in range(len(upper))]
     return [[rows[0][0], *(f"{span}: {cell}" for span, cell in zip(spans, lower, strict=True))], *rows[2:]]
 
 
