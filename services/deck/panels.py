@@ -11,7 +11,7 @@ from .typesetting import inline, plain, stacked, usable
 BODIES: tuple[Role, ...] = ("body", "second", "third")
 _REFERENCE_SIZES = (16, 14, 13, 12)
 _BAR, _ROW_GAP, _MOST_PADDING = 4, 12, 28
-_BALANCED = 0.6  # the least that a card's text may fill of its neighbour's height
+_BALANCED = 0.75  # the least that a card's text may fill of its neighbour's height
 _AIRY = 0.85  # of the room: a lone quote that fills more is a wall of text
 _INLINE: tuple[Purpose, ...] = ("list", "explained", "below", "three_rows", "cover", "section")
 
