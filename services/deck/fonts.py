@@ -24,7 +24,7 @@ _TWINS = {  # free fonts with the same widths, which LibreOffice takes in their 
 }
 _UNKNOWN_WIDTH = 0.85  # of an em: generous, since some other font will stand in
 # A missing font may be replaced by one as wide as DejaVu Sans or Verdana.
-_STAND_IN_MARGIN = {False: 1.15, True: 1.19}
+_STAND_IN_MARGIN = {False: 1.16, True: 1.23}
 _MONOSPACED, _MONOSPACED_WIDTH = re.compile(r"mono(?!type)|courier|consol|typewriter", re.IGNORECASE), 0.61
 _FOLDERS = ("/System/Library/Fonts", "/Library/Fonts", "~/Library/Fonts", "/usr/share/fonts", "~/.local/share/fonts")
 _SUFFIXES = (".ttf", ".otf", ".ttc")

@@ -86,12 +86,11 @@ def _halves(slide: Slide) -> list[Slide]:
         middle = (len(visual.branches) + 1) // 2
         groups = visual.branches[:middle], visual.branches[middle:]
         return [_part(slide, visual=visual.model_copy(update={"branches": branches})) for branches in groups]
-    if isinstance(visual, Lineage) and any(node.point.lead and node.point.text for node in visual.nodes):
-        # Arrows cannot cross from slide to slide, so each paper keeps just its name.
-        nodes = [
-            node.model_copy(update={"point": Point(lead=node.point.lead or node.point.text)}) for node in visual.nodes
-        ]
-        return [_part(slide, visual=visual.model_copy(update={"nodes": nodes}))]
+    if isinstance(visual, Lineage):  # arrows cannot cross from slide to slide, so the labels lose a line instead
+        line = "source" if any(node.point.source for node in visual.nodes) else "text"
+        nodes = [node.model_copy(update={"point": node.point.model_copy(update={line: ""})}) for node in visual.nodes]
+        if nodes != visual.nodes and all(node.point.lead for node in nodes):
+            return [_part(slide, visual=visual.model_copy(update={"nodes": nodes}))]
     if isinstance(visual, Table) and len(visual.rows) > 1:
         middle = (len(visual.rows) + 1) // 2
         tables = [visual.model_copy(update={"rows": rows}) for rows in (visual.rows[:middle], visual.rows[middle:])]

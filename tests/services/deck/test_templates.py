@@ -9,7 +9,7 @@ from litdeck.services.deck.adopting import design_for
 from litdeck.services.deck.colours import contrast
 from litdeck.services.deck.inspection import inspect_deck
 from litdeck.services.deck.measuring import EMU_PER_POINT, Box
-from litdeck.services.deck.models import Outline, Point, Slide, Table
+from litdeck.services.deck.models import Branch, Lineage, Node, Outline, Point, Slide, Table, ThemeMap
 from litdeck.services.deck.office import convert_to_pdf, find_office
 from litdeck.services.deck.outlining import plan_outline
 from litdeck.services.deck.repair import refit
@@ -123,6 +123,22 @@ def test_an_outline_is_split_to_fit_a_smaller_template_and_loses_nothing(tmp_pat
     assert [row for slide in fitted.slides if slide.visual for row in slide.visual.rows] == rows
     assert [point for slide in fitted.slides for point in slide.points] == entries
     assert refit(fitted, design_for(template)) == fitted
+
+
+def test_a_crowded_map_is_split_and_a_lineage_keeps_its_papers_and_arrows(tmp_path, render):
+    template = build(tmp_path / "t.pptx", artwork=True)
+    label = Point(lead="Doe", text="A study of roofs", source="three-dimensional simulation of a district")
+    nodes = [Node(column=n, row=n % 4, point=label) for n in range(6)]
+    lineage = Lineage(description="Citations", periods=list("123456"), nodes=nodes, links=[(0, 5)])
+    branches = [Branch(name=f"Group {n}", members=[label] * 3) for n in range(6)]
+    visuals = [lineage, ThemeMap(description="Groups", root="Papers", branches=branches)]
+    outline = Outline(slides=[Slide(kind="overview", title=visual.type, visual=visual) for visual in visuals])
+    fitted = refit(outline, design_for(template))
+    assert inspect_deck(render(fitted, review(1), template), None, fitted) == []
+    first, *maps = (slide.visual for slide in fitted.slides)
+    assert ([node.point.lead for node in first.nodes], first.links) == (["Doe"] * 6, [(0, 5)])
+    assert len(maps) > 1
+    assert [branch for part in maps for branch in part.branches] == branches
 
 
 @pytest.mark.skipif(find_office() is None, reason="LibreOffice is not installed")
