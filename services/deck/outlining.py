@@ -2,14 +2,13 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import islice
 from typing import Literal
 
 from ..claims.models import ClaimKind
 from ..errors import BadInput, NoEvidence
-from ..text import counted
 from ..writing.models import Review
 from . import framing, quoting, surveys
 from .arguing import ArgumentSlides
@@ -57,17 +56,6 @@ def with_references(outline: Outline, review: Review) -> Outline:
     slides = [slide for slide in outline.slides if slide.kind != "references"]
     appendix = references(Material(review), {paper for slide in slides for paper in slide.papers})
     return outline.model_copy(update={"slides": with_unique_titles([*slides, *_keyed(appendix)])})
-
-
-def drop_slides(outline: Outline, numbers: Collection[int]) -> Outline:
-    """Slides count from 1. The references stay as they are, so every citation that is left has its entry."""
-    count = len(outline.slides)
-    if unknown := sorted(number for number in numbers if not 1 <= number <= count):
-        raise BadInput(f"There is no slide {unknown[0]}: the deck has {counted(count, 'slide')}.")
-    kept = [slide for number, slide in enumerate(outline.slides, 1) if number not in numbers]
-    if not kept:
-        raise BadInput("That would leave no slides. Keep at least one.")
-    return Outline(slides=kept)
 
 
 def _keyed(slides: Sequence[Slide]) -> list[Slide]:

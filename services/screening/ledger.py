@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ..sources.models import Paper
+from ..spreadsheets import inert
 from ..writing.models import Skipped
 
 Verdict = Literal["include", "exclude"]
@@ -77,7 +78,7 @@ class Ledger(BaseModel):
         text = io.StringIO()
         writer = csv.writer(text)
         writer.writerow(["id", "title", "authors", "year", "doi", "source", "score", "decision", "reason"])
-        writer.writerows([_inert(cell) for cell in row] for row in rows)
+        writer.writerows([inert(cell) for cell in row] for row in rows)
         return text.getvalue()
 
 
@@ -93,8 +94,3 @@ def _decision_of(candidate: Candidate) -> tuple[str, str]:
 def _row(paper: Paper, decision: str, reason: str) -> list[str]:
     about = [paper.id, paper.title, "; ".join(paper.authors), str(paper.year or ""), paper.doi or "", paper.source]
     return [*about, "" if decision == "duplicate" else f"{paper.relevance_score:.2f}", decision, reason]
-
-
-def _inert(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

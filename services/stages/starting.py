@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from ...config import Settings
 from ..deck.templates import check_template
+from ..editing.requests import SLIDES_A_MINUTE
 from ..errors import BadInput, LitdeckError
 from ..questions.understanding import checked_question
 from ..runs.folder import RunFolder
@@ -19,7 +20,6 @@ from ..writing.styles import DEFAULT_STYLE, check_style, is_style_file
 SOURCES = ("openalex",)
 
 _NAMES_SHOWN = 5
-_SLIDES_A_MINUTE = 0.75
 _FEWEST_SLIDES = 5
 
 
@@ -45,7 +45,7 @@ def _sources_of(request: Request) -> list[str]:
 
 
 def _slides_of(request: Request, settings: Settings) -> int:
-    return max(_FEWEST_SLIDES, round(request.minutes * _SLIDES_A_MINUTE)) if request.minutes else settings.slides
+    return max(_FEWEST_SLIDES, round(request.minutes * SLIDES_A_MINUTE)) if request.minutes else settings.slides
 
 
 def _copied(file: Path, folder: RunFolder, name: str) -> str:

@@ -1,14 +1,13 @@
 """The comparison table, for the report and for a spreadsheet."""
 
 import csv
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import StringIO
 
 from ..claims.models import Claim, Detail
 from ..sources.models import Paper
-from ..text import one_line
+from ..spreadsheets import inert
 from .blocks import Block, Citation, Heading, Line, Paragraph, Quote, Strong, Table
 from .briefing import NOT_FOUND, Briefing, marks, worded
 from .citations import SAMPLE_NOTICE
@@ -87,7 +86,7 @@ def comparison_csv(review: Review) -> bytes:
             *(part for claim in row.cells for part in _sourced(briefing, claim)),
             "; ".join(_notes(review, row)),
         ]
-        writer.writerow(map(_inert, cells))
+        writer.writerow(map(inert, cells))
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -106,9 +105,3 @@ def _notes(review: Review, row: _Row) -> list[str]:
         SAMPLE_NOTICE: review.sample,
     }
     return [note for note, applies in notes.items() if applies]
-
-
-def _inert(cell: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, and in some countries starts one at each semicolon."""
-    cell = re.sub(r';(?="*[=+@-])', "; ", one_line(cell))
-    return f"'{cell}" if cell.startswith(tuple("=+-@＝＋－＠")) else cell

@@ -73,7 +73,7 @@ def test_a_person_answers_the_gates_in_a_terminal(tmp_path):
 
     assert terminal.exitstatus == 0
     folder = RunFolder(next((tmp_path / "knowledge_bases").iterdir()))
-    assert [decision.drop for decision in folder.decisions.load()] == [["vocabulary"], ["sensor_network-1"], ["2"]]
+    assert [decision.drop for decision in folder.decisions.load()] == [["vocabulary"], ["sensor_network-1"], [], []]
     assert len(slide_texts(folder)) == len(folder.proposed_outline.load().slides) - 1
 
 

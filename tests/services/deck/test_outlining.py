@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from litdeck.services.deck.models import Outline, Table
-from litdeck.services.deck.outlining import drop_slides, plan_outline, with_references
+from litdeck.services.deck.outlining import plan_outline, with_references
 from litdeck.services.errors import BadInput, NoEvidence
 from litdeck.services.writing.models import PaperFigure
 from litdeck.tests.services.deck.reviews import FIGURE, awkward, claim, paper, review
@@ -144,17 +144,6 @@ def test_nothing_to_show_is_an_error():
         plan_outline(review(claims=[]))
     with pytest.raises(BadInput):
         plan_outline(review(), 0)
-
-
-def test_dropping_slides():
-    outline = plan_outline(review())
-    shorter = drop_slides(outline, [2, 5, 5])
-    assert shorter.slides == [slide for number, slide in enumerate(outline.slides, 1) if number not in (2, 5)]
-    assert not cited_without_reference(shorter)
-    with pytest.raises(BadInput, match="no slide 99"):
-        drop_slides(outline, [99])
-    with pytest.raises(BadInput, match="no slides"):
-        drop_slides(outline, range(1, len(outline.slides) + 1))
 
 
 def test_a_slide_keeps_its_key_when_the_deck_is_planned_again():
