@@ -90,7 +90,7 @@ def _drafts(material: Material, claim: Claim, others: Sequence[Claim]) -> Iterat
         bonus -= 0.15 * (explains and not other.on_question and not MEANS.search(other.text))  # it does not say how
         if stated:
             yield draft(claim, other, None, bonus)
-        if title_from(material, other) and (explains or other.kind == claim.kind):
+        elif title_from(material, other):
             for tie in ties:
-                if tie is None or (tie.tight and other.kind == claim.kind):
+                if tie is None or (tie.tight and not explains and other.figure in (None, tie.figure.label)):
                     yield draft(other, claim, tie, bonus)

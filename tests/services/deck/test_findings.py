@@ -95,3 +95,11 @@ def test_a_journal_club_repeats_nothing_and_its_choices_are_cited():
         assert all("p. " in title.source for title in titles if title.claims)
         assert points
         assert all(point.source and point.claim not in slide.claims for point in points)
+
+
+def test_a_title_never_stands_over_the_figure_of_another_finding():
+    noon = claim(0, 1, "finding", COOLER, figure="Figure 1", section="Abstract")
+    night = claim(0, 2, "finding", "Sedum roofs were no cooler than bare roofs at night.", figure="Figure 2")
+    source = material(noon, night, figures=[figure(1, "Noon."), figure(2, "Night.")])
+    shown = [(slide.title.split()[-1], slide.visual.caption[-6:]) for slide in PaperSlides(source, "p0").briefing()]
+    assert shown == [("noon", " Noon."), ("night", "Night.")]
