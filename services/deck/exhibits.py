@@ -16,6 +16,7 @@ SMALLEST_PRINT = 7.0  # points, of the text inside a figure on the slide
 _USUAL_PRINT = 6.5  # taken for a picture that has no text layer
 _PIXELS_PER_POINT = 3
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CELLS, _LONGEST_CELL = 12, 8, 56, 90
+_MOST_COLUMNS_BESIDE = 5  # a quote
 _LEAST_FILLED = 0.8
 _CAPTION_WORDS = 7  # a caption that is shorter than this takes its next sentence too
 _PANEL = re.compile(r"\(?(?:[a-h]\)|(?:left|right|middle|cent(?:er|re)|top|bottom)[:)])", re.IGNORECASE)
@@ -33,6 +34,8 @@ def exhibit_for(material: Material, claim: Claim) -> Picture | Table | None:
 
 def print_size(slide: Slide, figure: PaperFigure) -> float:
     """How large the text inside the slide's figure comes out, in points; 0 if the slide cannot hold it."""
+    if slide.points and isinstance(slide.visual, Table) and len(slide.visual.header) > _MOST_COLUMNS_BESIDE:
+        return 0
     if not (figure.image and figure.width and figure.height):
         return SMALLEST_PRINT * 2 * compose(slide).body_fits
     pixels = (round(figure.width * _PIXELS_PER_POINT) or 1, round(figure.height * _PIXELS_PER_POINT) or 1)

@@ -51,6 +51,7 @@ _INCIDENTAL = re.compile(
     r"|composition|interface)\b",
     re.IGNORECASE,
 )
+_DECIMAL = re.compile(r"\d+\.\d+")
 _TUNING = re.compile(r"\b(?:hyper-?parameter|ablation)", re.IGNORECASE)
 _CONDITION = re.compile(r"\b(?:without|only|except\w*|unless|regardless)\b")  # a general figure may show another case
 _SUPPLEMENTARY = re.compile(r" [A-Z]\.?\d")  # "Figure S5", "Table A.1"
@@ -127,7 +128,7 @@ def _tie(
         return Tie(figure, "mention", 10)
     if any(_points_to(twin, figure) for twin in twins):
         return Tie(figure, "restatement", 8)
-    if claim.figure:
+    if claim.figure or _lacks_its_numbers(figure, claim):
         return None
     caption = caption_of(figure)
     opening = sentences(caption)[0]
@@ -158,6 +159,13 @@ def _tie(
         if (design and shared and place < _EARLY) or (place == 0 and shared and len((said | subject) & headed) >= 2):
             return Tie(figure, "sort", strength)
     return None
+
+
+def _lacks_its_numbers(table: PaperFigure, claim: Claim) -> bool:
+    """A table with none of the claim's decimals is of another experiment."""
+    values = set(_DECIMAL.findall(claim.quote))
+    cells = " ".join(cell for row in table.rows for cell in row)
+    return bool(cells) and len(values) > 1 and values.isdisjoint(_DECIMAL.findall(cells))
 
 
 def _pairs(text: str) -> set[tuple[str, str]]:
