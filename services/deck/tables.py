@@ -38,6 +38,7 @@ def _cells(table: Table, size: int) -> list[list[list[Paragraph]]]:
 
 
 def _holds_quantities(column: list[Point]) -> bool:
+    column = [cell for cell in column if cell.text.strip(" -–—")]  # a dash stands for no value
     return 2 * sum(len(cell.text) < 30 and bool(_QUANTITY.fullmatch(cell.text)) for cell in column) > len(column)
 
 

@@ -24,6 +24,7 @@ _POINTER = re.compile(
     re.IGNORECASE,
 )
 _NAME = re.compile(r"\w [A-Z][\w-]* $")  # "on Atari 2600"
+_NAME_STEM = re.compile(r"\b[^\W\d][\w.]*[/‐-]$")  # "Llama3-8B"
 _COUNTED = re.compile(r" (?:times|of|out of|[a-z]{2,}[^\Wsui]s|people|children|men|women)\b")
 _DATED = re.compile(r"\b(?:in|since|from|until|by|the|and|to|al\.,?) $|\($", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d(?:s|[–/-]\d\d(?:\d\d)?)?")
@@ -55,7 +56,7 @@ def highlighted(text: str) -> list[Run]:
         counts = _COUNTED.match(text, number.end())  # "2000 patients"
         is_name = number[0].isdigit() and _NAME.search(before) and (not counts or len(number[0]) > 3)
         is_year = _YEAR.fullmatch(number[0]) and (not counts or _DATED.search(before))
-        if number.start() in marks or _POINTER.search(before) or is_name or is_year:
+        if number.start() in marks or _POINTER.search(before) or _NAME_STEM.search(before) or is_name or is_year:
             continue
         runs += [Run(text[done : number.start()]), Run(number[0], True, HIGHLIGHT)]
         done = number.end()

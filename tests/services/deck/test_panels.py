@@ -20,7 +20,7 @@ def slide(*repeats, **content):
 @pytest.mark.parametrize(
     ("text", "numbers"),
     [
-        ("TD3 beats GPT-4 (Doe et al., 2018) in Sections 4.2, 5.2 and 5.3 since the 1990s", []),
+        ("TD3 beats Llama3-8B (Doe et al., 2018) in Sections 4.2, 5.2 and 5.3 since the 1990s", []),
         ("In 2019 trials, 2000 patients had a 3-fold risk (p<.05)", ["2000", "3-fold", ".05"]),
         (
             "a 10-year gain of -2.5 with 7B weights, 1e-4 and $40 [0.2, 0.9]",
