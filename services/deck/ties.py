@@ -22,7 +22,7 @@ _CAPTION_TERMS, _CAPTION_WEIGHT, _CAPTION_SHARE = 3, 1.8, 0.25
 _OPENING_SENTENCES = 3  # of a caption; the rest is detail
 _NEAR_ENOUGH = 0.7
 _HEAD_WORDS = 7  # these say what sort of figure it is
-_EARLY = 3  # a paper shows its idea within its first so many figures
+_EARLY = 3  # a paper shows its idea, and its main scores, within its first so many figures or tables
 _LABEL = re.compile(r"^(?:fig(?:ure)?|tab(?:le)?|scheme)\.? ?[A-Z]?\.?[\dIVX]+(?:\.\d+)?[.:|—–\- ]*", re.IGNORECASE)
 _RESULTS = re.compile(
     r"\b(?:results?|performances?|accuracy|scores?|effects?|curves?|returns?|errors?|efficienc\w+|reduc\w+|increas\w+"
@@ -146,7 +146,7 @@ def _tie(
     if claim.kind == "finding" and not design:
         if close and (results or len(said & headed) >= _CAPTION_TERMS):
             return Tie(figure, "caption", 4 + strength)
-        if _CONDITION.search(claim.text):
+        if _CONDITION.search(claim.text) or (figure.rows and place >= _EARLY):
             return None
         scoreboard = _SCOREBOARD.search(opening) or (not figure.image and _MEASURES.search(opening))
         if _CONTEST.search(claim.text) and scoreboard and (shared or place < _EARLY):
