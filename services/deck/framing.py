@@ -84,7 +84,11 @@ def _steps(material: Material, account: Account) -> list[Step]:
     statements = sum(claim.paper in material.theme_of for claim in material.review.claims)
     steps.append(Step(count=statements, label=_noun(statements, "checked statement")))
     near = sum(claim.on_question for claim in material.review.claims if claim.paper in material.theme_of)
-    return [*steps, Step(count=near, label="on the question itself")] if len(steps) < 3 and near else steps
+    return (
+        [*steps, Step(count=near, label=_noun(near, "statement") + " on the question")]
+        if len(steps) < 3 and near
+        else steps
+    )
 
 
 def _noun(count: int, noun: str) -> str:

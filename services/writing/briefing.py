@@ -1,13 +1,11 @@
 """A review's claims, looked up and cited in the one way that the report and the JSON results share."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..checking.edits import tidy
 from ..claims.models import Claim, ClaimKind, Profile
+from ..claims.showing import as_quoted
 from ..sources.models import Paper
-from ..text import words
 from .blocks import Citation, Line, Quote, Span
 from .citations import Citations
 from .models import Review, Theme
@@ -95,7 +93,7 @@ class Briefing:
 
 def worded(claim: Claim) -> str | Quote:
     """Only a paper's own words go in quotation marks."""
-    return Quote(_as_quoted(claim)) if claim.written_by == "extraction" else claim.text
+    return Quote(as_quoted(claim)) if claim.written_by == "extraction" else claim.text
 
 
 def marks(paper: Paper) -> str:
@@ -108,21 +106,3 @@ def listed(items: Sequence[str]) -> str:
     if len(items) < 2 or any(" and " in item for item in items):
         return ", ".join(items)
     return f"{', '.join(items[:-1])} and {items[-1]}"
-
-
-def _as_quoted(claim: Claim) -> str:
-    """Words added to spell out an acronym go in square brackets, as in "DH [district heating]" for "DH"."""
-    text = claim.text
-    for found in reversed(list(re.finditer(r" \(([\w-]{2,12})\)", text))):
-        if found[0] in claim.quote:
-            continue
-        short = found[1]
-        openings = [word.start() for word in re.finditer(r"\S+", text[: found.start()])][-len(short) - 3 :]
-        for start in reversed(openings):
-            long, lead = text[start : found.start()], " ".join([*words(text[:start])[-1:], *words(short)])
-            fits = long[0].casefold() == short[0].casefold() and (not start or lead in " ".join(words(claim.quote)))
-            if fits and len(long) > len(short):
-                text = f"{text[:start]}{short} [{long}]{text[found.end() :]}"
-                break
-    quoted = iter(words(claim.quote))
-    return text if all(word in quoted for word in words(re.sub(r"\[[^][]*\]", "", text))) else tidy(claim.quote)
