@@ -12,7 +12,7 @@ from .models import Branch, Picture, Point, Slide, SlideKind, Table, ThemeMap
 from .quoting import TAKEAWAY
 from .statements import Backed, Statements, is_brief
 
-_MOST_BRANCHES, _MOST_NAMED, _MOST_TRIED = 6, 5, 8
+_MOST_BRANCHES, _MOST_NAMED = 6, 5
 _BRIEF_QUOTE = 200  # characters
 
 
@@ -87,7 +87,8 @@ class ArgumentSlides:
         return self._said.quoted("finding", kicker, head, points)
 
     def _exhibits(self, statement: Backed) -> list[Picture | Table]:
-        found = (exhibit_for(self._material, claim) for claim in statement.claims[:_MOST_TRIED])
+        """Of each paper's most telling claim: the figure of a lesser one would be beside the point."""
+        found = (exhibit_for(self._material, claim) for claim in statement.cited)
         return [exhibit for exhibit in found if exhibit and exhibit.description not in self._shown]
 
     def _illustrated(self, kicker: str, head: Backed, points: Sequence[Backed]) -> Slide | None:
@@ -99,9 +100,7 @@ class ArgumentSlides:
         pairs = [([point], exhibit) for point in nearest for exhibit in self._exhibits(point)]
         pairs += [([], exhibit) for exhibit in self._exhibits(head)]
         for said, exhibit in pairs:
-            behind = [
-                it for it in (said or [head])[0].claims[:_MOST_TRIED] if exhibit_for(self._material, it) == exhibit
-            ]
+            behind = [it for it in (said or [head])[0].cited if exhibit_for(self._material, it) == exhibit]
             rest = [point for point in points if point not in said]
             shown = [self._said.point(point) for point in said]
             slide = self._said.slide("finding", kicker, head, said, shown, exhibit, behind[:1], rest)
@@ -129,7 +128,7 @@ class ArgumentSlides:
             yield slide.model_copy(update={"key": f"conflict:{place}", "source": ""})
 
     def _sides(self, title: Backed | str, sides: Sequence[Backed]) -> Iterator[Slide]:
-        """The sides next to each other, each over a paper's own words if there is room."""
+        """The sides next to each other, each over a paper's own words; with no room for those, one under the other."""
         leads = ["One side", "The other side", *["A further view"] * len(sides)]
         header = [f"{lead}: {side.weight}" for lead, side in zip(leads, sides, strict=False)]
         stated = [Point(text=side.text, source=self._said.citation(side), claim=side.claims[0].id) for side in sides]
@@ -138,18 +137,18 @@ class ArgumentSlides:
             self._material.point(claim, "In its words" if claim.written_by != "model" else "Its evidence")
             for claim in quotes
         ]
+        beside = Table(header=header, rows=[stated, words], large=True, description="Table of the conflict’s sides.")
         brief = all(len(point.text) <= _BRIEF_QUOTE for point in words)
-        for rows in [[stated, words]] * brief + [[stated]]:
-            table = Table(header=header, rows=rows, large=True, description="Table of the conflict’s sides.")
+        for table in [beside] * brief + [self._said.table("One side, then the other", sides)]:
             yield self._said.slide("conflict", "Where the papers disagree", title, sides, visual=table)
 
     def _gathered(self, kind: SlideKind, kicker: str, header: str, statements: Sequence[Backed]) -> Slide | None:
-        """The first statement that can be a title heads the rest."""
+        """Of the statements that can be a title, the one with most papers behind it heads the rest."""
         if not statements:
             return None
         if len(statements) == 1:
             return self._said.quoted(kind, kicker, statements[0])
-        head = next((it for it in statements if it.title), None)
+        head = max((it for it in statements if it.title), key=lambda it: len(it.cited), default=None)
         rest = [it for it in statements if it is not head]
         return self._said.listing(kind, kicker, head or kicker, header, rest)
 

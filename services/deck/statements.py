@@ -142,13 +142,16 @@ class Statements:
     def quoted(self, kind: SlideKind, kicker: str, head: Backed, unshown: Sequence[Backed] = ()) -> Slide | None:
         """The statement over the papers' own words. One that is too long for a title is set large instead."""
         if not head.title:
-            slide = self.slide(kind, kicker, kicker, [head], [self.point(head)], unshown=unshown)
+            slide = self.slide(kind, "", kicker, [head], [self.point(head)], unshown=unshown)
             return slide if fits(slide) else None
 
         def draft(claims: list[Claim]) -> Slide:
             return next(slide for slide in self._quotings(kind, kicker, head, claims, unshown) if is_brief(slide))
 
-        chosen = filled(draft, head.claims, _MOST_QUOTES, BODY_SIZE) or filled(draft, head.claims, 1)
+        # Where a paper gives the result, how it was obtained is for the notes.
+        reporting = {claim.paper for claim in head.claims if claim.kind == "finding"}
+        telling = [claim for claim in head.claims if claim.kind != "method" or claim.paper not in reporting]
+        chosen = filled(draft, telling, _MOST_QUOTES, BODY_SIZE) or filled(draft, telling, 1)
         return draft(chosen) if chosen else None
 
     def _quotings(

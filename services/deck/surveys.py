@@ -135,7 +135,7 @@ def _comparison(material: Material, claims: Sequence[Claim], details: bool, resu
     elif len({it.text.casefold() for it in columns.get("Design", {}).values()}) > 1:
         title = f"{who} approach the question with different designs"
     else:
-        title = f"{who} add findings of their own" if further else f"{who} each contribute a finding"
+        title = f"{who} add findings of their own" if further else f"{who} report these main results"
     quoted = [*claims] * results + [detail.source for cells in columns.values() for detail in cells.values()]
     return Slide(
         kind="comparison",

@@ -11,7 +11,7 @@ Role = Literal[
 Aspect = Literal["fidelity", "relevance", "substance", "structure"]
 
 MOST_CITED = 6
-_MOST_WORDS: dict[Role, int] = {"answer": 30, "headline": 16, "conflict": 16, "name": 5, "problem": 24}
+_MOST_WORDS: dict[Role, int] = {"answer": 20, "headline": 16, "conflict": 16, "name": 5, "problem": 16}
 _USUAL_WORDS = 18
 
 

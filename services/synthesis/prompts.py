@@ -118,10 +118,11 @@ words and 40 in all; do not repeat the headline
 )
 ANSWER = Step(
     "synthesis_answer",
-    f"""{_WRITER}- answer: the direct answer to the question, across papers, with amounts if it asks how much; at most \
-{most_words("answer")} words; null if the claims give none
-- conclusions: 2 or 3 things to remember, each at most {most_words("conclusion")} words and 40 in all: the main \
-lesson, what it depends on, the main caveat. Do not repeat the answer or give advice that no paper gives.{_RULES}""",
+    f"""{_WRITER}- answer: the direct answer to the question, across papers, with amounts if it asks how much. It is a \
+slide title: at most {most_words("answer")} words. null if the claims give none
+- conclusions: 3 things to remember, each at most {most_words("conclusion")} words and from several papers if \
+possible: first the answer again in plainer words, then what it depends on, then the main caveat. Give no advice that \
+no paper gives.{_RULES}""",
     Answer,
     600,
 )
@@ -131,8 +132,8 @@ CONTRASTS = Step(
 rather than force it.
 - agreements: up to 3 findings that two or more papers each state in full; cite each paper
 - conflicts: up to 2 matters on which results clash. Measuring different things, or improving on a method, is no \
-conflict. The headline says what is disputed, in at most {most_words("conflict")} words. Each side gives one paper's \
-result and cites only that paper.
+conflict. The headline is a statement of both results ("X helped in one trial but not in another"), never a question \
+or topic, in at most {most_words("conflict")} words. Each side gives one paper's result and cites only that paper.
 Other sentences have at most {most_words("side")} words.{_RULES}""",
     Contrasts,
     800,
@@ -170,8 +171,9 @@ added later. Object to at most 3 sentences, the worst first, and only where a re
 - substance: it is vague or empty, cannot be understood alone, is a conflict whose sides do not clash, or is a gap \
 that another sentence fills
 - structure: a point does not belong under its headline, or repeats another in its group; a name misleads
-Answers, agreements and conclusions may restate themes. Object only to sentences marked `new`. Say in `reason`, in at \
-most 25 words, how to mend it. A sentence that is not mended is deleted. No objection is a fine reply.""",
+Answers, agreements and conclusions may restate themes, and should be broad. Object only to sentences marked `new`. \
+Say in `reason`, in at most 25 words, how to mend it. A sentence that is not mended is deleted. No objection is a fine \
+reply.""",
     Objections,
     400,
 )
