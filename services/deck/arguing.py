@@ -87,8 +87,9 @@ class ArgumentSlides:
         return self._said.quoted("finding", kicker, head, points)
 
     def _exhibits(self, statement: Backed) -> list[Picture | Table]:
-        """Of each paper's most telling claim: the figure of a lesser one would be beside the point."""
-        found = (exhibit_for(self._material, claim) for claim in statement.cited)
+        """Of each paper's most telling claim. A lesser one's figure, or one guessed for a method, misses the point."""
+        telling = (claim for claim in statement.cited if claim.kind != "method" or claim.figure)
+        found = (exhibit_for(self._material, claim) for claim in telling)
         return [exhibit for exhibit in found if exhibit and exhibit.description not in self._shown]
 
     def _illustrated(self, kicker: str, head: Backed, points: Sequence[Backed]) -> Slide | None:
@@ -133,12 +134,9 @@ class ArgumentSlides:
         header = [f"{lead}: {side.weight}" for lead, side in zip(leads, sides, strict=False)]
         stated = [Point(text=side.text, source=self._said.citation(side), claim=side.claims[0].id) for side in sides]
         quotes = [side.claims[0] for side in sides]
-        words = [
-            self._material.point(claim, "In its words" if claim.written_by != "model" else "Its evidence")
-            for claim in quotes
-        ]
+        words = [self._material.point(claim, "In its words") for claim in quotes]
         beside = Table(header=header, rows=[stated, words], large=True, description="Table of the conflict’s sides.")
-        brief = all(len(point.text) <= _BRIEF_QUOTE for point in words)
+        brief = all(point.quoted and len(point.text) <= _BRIEF_QUOTE for point in words)
         for table in [beside] * brief + [self._said.table("One side, then the other", sides)]:
             yield self._said.slide("conflict", "Where the papers disagree", title, sides, visual=table)
 

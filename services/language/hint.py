@@ -6,7 +6,7 @@ from ...config import Settings
 from .ollama import installed_models
 
 _GAIN = (
-    "No language model is set, so claims are quoted. One would word each claim to read alone and judge doubtful papers"
+    "No language model is set, so claims are quoted. One would answer the question with a synthesis across the papers"
 )
 _MODEL_FOR_KEY = {
     "OPENAI_API_KEY": "openai/gpt-5.4-mini",

@@ -98,7 +98,7 @@ def _warnings(briefing: Briefing) -> Iterator[str]:
     if retracted := [paper for paper in briefing.review.papers if paper.retracted and paper.title not in told]:
         yield f"Retracted, and not to be relied on: {briefing.names(retracted)}."
     addressing, total = len(briefing.addressing()), len(briefing.discussed)
-    if addressing < total / 2:
+    if addressing < total / 2 and not any("on the question itself" in said for said in briefing.review.warnings):
         share = f"only {addressing:,}" if addressing else "none"
         where = f"in {share} of the {total:,} papers" if total > 1 else "nowhere in the one paper"
         yield f"A claim in the question's own terms was found {where}, so the findings may bear on it only indirectly."
