@@ -10,6 +10,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 
+Strictness = Literal["loose", "normal", "strict"]
+
 
 class Settings(BaseSettings):
     """What belongs to the machine and its user. What belongs to one review is in its run.json."""
@@ -23,6 +25,8 @@ class Settings(BaseSettings):
     xmpp: str | None = None
 
     max_papers: int = Field(default=10, ge=1, le=1000)
+    strictness: Strictness = "normal"
+    search_budget: int = Field(default=40, ge=1)  # requests to the sources, for one run
     slides: int = Field(default=15, ge=5, le=200)
     citation_style: str = "apa"
 
@@ -42,6 +46,8 @@ class Settings(BaseSettings):
     openalex_key: SecretStr | None = None
     arxiv_url: str | None = None  # stands for both arxiv.org and its query host
     europepmc_url: str = "https://www.ebi.ac.uk/europepmc/webservices/rest"
+    tavily_url: str = "https://api.tavily.com"
+    tavily_key: SecretStr | None = None
 
     download_timeout: float = Field(default=90, gt=0)
     max_file_mb: int = Field(default=200, ge=1)
@@ -52,7 +58,7 @@ class Settings(BaseSettings):
     def _expand_home(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()
 
-    @field_validator("model_url", "openalex_url", "arxiv_url", "europepmc_url")
+    @field_validator("model_url", "openalex_url", "arxiv_url", "europepmc_url", "tavily_url")
     @classmethod
     def _require_web_address(cls, url: str | None) -> str | None:
         if url is None:

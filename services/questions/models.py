@@ -9,6 +9,7 @@ class Limits(BaseModel):
     from_year: int | None = None
     to_year: int | None = None
     min_citations: int | None = None
+    open_access: bool = False
 
     def describe(self) -> str:
         """The limits in words; empty if there are none."""
@@ -22,7 +23,7 @@ class Limits(BaseModel):
             parts.append(f"published in {self.to_year} or earlier")
         if self.min_citations:
             parts.append(f"cited at least {self.min_citations:,} times")
-        return ", ".join(parts)
+        return ", ".join(parts + ["open access"] * self.open_access)
 
 
 class Query(BaseModel):
@@ -38,3 +39,5 @@ class Understanding(BaseModel):
     keywords: list[str]  # its topical words and phrases, in order
     limits: Limits = Limits()
     queries: list[Query] = []
+    include: list[str] = []  # the user's criteria, in words
+    exclude: list[str] = []

@@ -6,6 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, Field, JsonValue
 
 from ..editing.edits import Edit
+from ...config import Strictness
+from ..questions.models import Limits
 from ..sources.models import Confirmation, Paper
 
 FORMAT = 1
@@ -24,6 +26,12 @@ class RunOptions(BaseModel):
     """The choices that belong to one review, and that `resume` therefore keeps. Never a secret."""
 
     sources: list[str] = []  # none when offline
+    limits: Limits = Limits()  # from flags, which go before the question's
+    include: list[str] = []
+    exclude: list[str] = []
+    seeds: list[str] = []  # DOIs and arXiv ids
+    records: list[str] = []  # the user's exports, relative to the run folder
+    strictness: Strictness = "normal"
     max_papers: int
     slides: int
     slides_per_paper: int | None = None

@@ -6,6 +6,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 OWN_SOURCE = "user"
+RECORDS_SOURCE = "records"  # the user's exports
+WEB_SOURCE = "web"
+CITATIONS_SOURCE = "citations"
+SEED_SOURCE = "seed"
 
 
 class Paper(BaseModel):
@@ -20,6 +24,10 @@ class Paper(BaseModel):
     file: str | None = None  # relative to the run folder
     source: str
     venue: str | None = None
+    volume: str | None = None
+    issue: str | None = None
+    pages: str | None = None
+    open_access: bool | None = None  # None: not known
     openalex_id: str | None = None
     arxiv_id: str | None = None
     pmid: str | None = None
@@ -36,6 +44,11 @@ class Paper(BaseModel):
     @property
     def may_have_full_text(self) -> bool:
         return bool(self.file or self.pdf_urls or self.arxiv_id or self.pmcid)
+
+    @property
+    def web_page(self) -> bool:
+        """Not peer reviewed, which every citation of it must say."""
+        return self.source == WEB_SOURCE
 
     @property
     def own(self) -> bool:
@@ -65,7 +78,7 @@ class Confirmation(BaseModel):
 
 
 class Search(BaseModel):
-    """One query as it was sent."""
+    """One query as it was sent, one step along citations, or one export that was read."""
 
     source: str
     query: str
@@ -75,6 +88,7 @@ class Search(BaseModel):
     hits: int = 0  # as the source counts them
     retrieved: int = 0
     error: str | None = None
+    kind: Literal["database", "web", "citations", "seeds", "export"] = "database"
 
 
 class SearchResult(BaseModel):
