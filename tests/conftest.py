@@ -28,7 +28,7 @@ def isolated_environment(closed_port, tmp_path_factory):
             if (name.startswith("LITDECK_") and name != "LITDECK_MODEL_DIR") or name.endswith("_API_KEY"):
                 patch.delenv(name)
         patch.setenv("LITDECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        for service in ("OPENALEX", "ARXIV", "EUROPEPMC"):
+        for service in ("OPENALEX", "ARXIV", "EUROPEPMC", "TAVILY"):
             patch.setenv(f"LITDECK_{service}_URL", f"http://127.0.0.1:{closed_port}")
         patch.setenv("OLLAMA_HOST", f"127.0.0.1:{closed_port}")
         yield
