@@ -11,6 +11,7 @@ from ..spreadsheets import inert
 from ..writing.models import Skipped
 
 Verdict = Literal["include", "exclude"]
+Ground = Literal["off_topic", "criteria", "limits", "retracted"]
 
 # A paper that can be read in full is worth more than a slightly closer one that cannot.
 _FULL_TEXT_BONUS = 0.1
@@ -21,6 +22,8 @@ class Assessment(BaseModel):
     verdict: Verdict
     reason: str
     word_share: float = 0.0  # of the question's key words, in all the text that screening saw
+    ground: Ground = "off_topic"  # for an exclusion; it means nothing otherwise
+    by: Literal["rules", "model"] = "rules"
 
 
 class Candidate(BaseModel):
