@@ -29,6 +29,15 @@ Template = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own .p
 Style = Annotated[
     str | None, typer.Option(metavar="STYLE", help="A CSL style's name, or a .csl file.", show_default="apa")
 ]
+Records = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="An export: RIS, BibTeX, CSV, .xlsx, .nbib and others. Repeatable."),
+]
+Include = Annotated[list[str] | None, typer.Option(metavar="WORDS", help="What a paper must be about. Repeatable.")]
+Exclude = Annotated[list[str] | None, typer.Option(metavar="WORDS", help="What rules a paper out. Repeatable.")]
+StrictnessFlag = Annotated[
+    str | None, typer.Option("--strictness", metavar="LEVEL", help="Of screening: loose, normal or strict.")
+]
 
 
 @app.command()
