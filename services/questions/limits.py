@@ -9,6 +9,7 @@ from .models import Limits
 
 # With no word such as "published" before it, an earlier year is taken for part of the subject: "wages before 1914".
 _EARLIEST_BARE_YEAR = 1990
+HIGHLY_CITED = 50
 
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS, 1)} | {"fifteen": 15, "twenty": 20}
@@ -52,6 +53,14 @@ def _cited(found: re.Match[str], this_year: int) -> Limits:
     return Limits(min_citations=int(found["count"].replace(",", "")) + strictly)
 
 
+def _quality(name: str) -> str:
+    """Only where it is set apart or narrows the papers: "Does open access raise citations?" states no limit."""
+    works = rf"(?: {_WORKS})?"
+    apart = rf"(?:(?<=[,;(?.])|(?<=[,;?.] )|(?<= and )){name}{works}(?= ?[,;.)]| and\b|$)"
+    asked = rf"(?P<cue>{name} {_WORKS})(?= (?:on|about)\b)"
+    return rf"(?:only (?:{_WORKS} (?:that are|in) )?{name}{works}|{name}{works} only|{apart}|{asked})"
+
+
 _RECENT = rf"(?:last|past) (?:(?P<count>\d{{1,2}}|{'|'.join(_NUMBERS)}) )?(?P<unit>year|decade)s?(?! of\b)"
 _RULES: list[tuple[re.Pattern[str], Rule]] = [
     (re.compile(rf"(?<![\w-]){pattern}(?![\w'’])", re.IGNORECASE), rule)
@@ -69,6 +78,8 @@ _RULES: list[tuple[re.Pattern[str], Rule]] = [
         (rf"(?:(?:with|having) )?(?:{_MORE} ?)?(?P<count>{_COUNT})(?:\+| or more)? (?:citations|cites)", _cited),
         (rf"cited (?:{_MORE} ?)?(?P<count>{_COUNT})(?:\+| or more)? times", _cited),
         (rf"(?:with )?citations ?{_MORE} ?(?P<count>{_COUNT})", _cited),
+        (_quality("(?:highly|well|widely|most)[ -]cited"), lambda *_: Limits(min_citations=HIGHLY_CITED)),
+        (_quality("(?:open[ -]access|free full[ -]text)"), lambda *_: Limits(open_access=True)),
     ]
 ]
 
@@ -99,15 +110,18 @@ def take_limits(question: str, this_year: int) -> tuple[Limits, str]:
     for pattern, rule in _RULES:
         for found in reversed(list(pattern.finditer(question))):
             if not _is_subject(found, this_year):
-                stated = rule(found, this_year).model_dump(exclude_none=True) | stated
+                stated = rule(found, this_year).model_dump(exclude_defaults=True) | stated
                 question = f"{question[: found.start()]}{_needed_noun(found)}{question[found.end() :]}"
-    limits = Limits.model_validate(stated)
+    return possible(Limits.model_validate(stated), this_year), _without_leftovers(question) if stated else question
+
+
+def possible(limits: Limits, this_year: int) -> Limits:
     if limits.from_year and limits.from_year > (limits.to_year or this_year + 1):
-        raise BadInput(f"No paper can be {limits.describe()}. Check the years in the question.")
-    return limits, _without_leftovers(question) if stated else question
+        raise BadInput(f"No paper can be {limits.describe()}. Check the years that you gave.")
+    return limits
 
 
 def _without_leftovers(text: str) -> str:
     text = " ".join(re.sub(r"[(\[](?:[\s,;]|and|only)*[)\]]", "", text).split())
     text = re.sub(r"(?:[ ,;]+(?:and|but|only|with|using|in))*[ ,;]*(?=[?.!]|$)", "", text)
-    return re.sub(r"(?<=[?.!])[.]+$", "", re.sub(r" ,|,,", ",", text)).strip(" ,;:")
+    return re.sub(r"^(?:on|about) |(?<=[?.!])[.]+$", "", re.sub(r" ,|,,", ",", text)).strip(" ,;:")

@@ -11,6 +11,10 @@ class Limits(BaseModel):
     min_citations: int | None = None
     open_access: bool = False
 
+    def under(self, other: "Limits") -> "Limits":
+        """These limits, with the other's in their place wherever it sets one."""
+        return self.model_copy(update=other.model_dump(exclude_defaults=True))
+
     def describe(self) -> str:
         """The limits in words; empty if there are none."""
         parts = []
@@ -32,6 +36,9 @@ class Query(BaseModel):
     groups: list[list[str]]
     round: int = 1
 
+    def describe(self) -> str:
+        return " + ".join(" / ".join(group) for group in self.groups)
+
 
 class Understanding(BaseModel):
     question: str
@@ -41,3 +48,11 @@ class Understanding(BaseModel):
     queries: list[Query] = []
     include: list[str] = []  # the user's criteria, in words
     exclude: list[str] = []
+
+    def describe(self, searching: bool = True) -> str:
+        """What was understood, for the user to check."""
+        parts = [", ".join(self.keywords), self.limits.describe()]
+        parts += [f"include: {criterion}" for criterion in self.include]
+        parts += [f"exclude: {criterion}" for criterion in self.exclude]
+        parts += [f"query: {query.describe()}" for query in self.queries if searching and query.round == 1]
+        return "; ".join(filter(None, parts))

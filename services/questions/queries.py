@@ -1,4 +1,4 @@
-"""The first query for a topic, and further ones when it finds too little."""
+"""The first queries for a topic, and further ones when they find too little."""
 
 import itertools
 import math
@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..text import STOPWORDS, stem, stems, words
+from .concepts import Groups, concepts_of, sides_of
 from .models import Query, Understanding
 from .topic import terms_of
 
@@ -14,17 +15,41 @@ _MOST_TERMS = 6  # every term must match, so more of them find nothing
 _QUERIES_PER_ROUND = 3
 _KEPT_PER_ROUND = 2 / 3
 _LEARNT_PHRASES = 3
-
-Groups = list[list[str]]
+_LONGEST_PHRASE = 3  # words
+# Words for which papers have many others.
+_GENERIC = frozenset(
+    stems("algorithm benefit boost decrease effective efficient enhance factor increase lower outcome perform prevent")
+    + stems("raise reduce reliable risk strategy system treat")
+)
 
 
 def _core_terms(keywords: list[str]) -> list[str]:
     return terms_of(keywords)[:_MOST_TERMS]
 
 
-def first_query(keywords: list[str]) -> list[Query]:
-    terms = _core_terms(keywords)
-    return [Query(groups=[[term] for term in terms])] if terms else []
+def first_queries(keywords: list[str], topic: str) -> list[Query]:
+    """Every concept; then each side of a comparison, or else the subject as a phrase without the vaguest concept."""
+    sides = sides_of(topic)
+    # The words that compare ("safer than") are in neither side.
+    every = concepts_of([sides[0][0], *sides[1]] if sides else keywords, topic)[:_MOST_TERMS]
+    options = [every, *(concepts_of(side, topic)[:_MOST_TERMS] for side in sides)]
+    if not sides:
+        options.append(_by_subject(keywords, topic))
+    distinct = [groups for place, groups in enumerate(options) if groups and groups not in options[:place]]
+    return [Query(groups=groups) for groups in distinct]
+
+
+def _by_subject(keywords: list[str], topic: str) -> Groups:
+    """Stricter on the subject's wording and laxer on the rest, so it finds other papers than the first query."""
+    concepts = concepts_of(keywords, topic)
+    subject = concepts_of(keywords[:1], topic)[:2]
+    if len(concepts) < 3:
+        return []
+    if len(subject) == 2:
+        phrases = [f"{one} {other}" for one in subject[0] for other in subject[1]]
+        concepts = [[phrase for phrase in phrases if len(phrase.split()) <= _LONGEST_PHRASE] or phrases, *concepts[2:]]
+    telling = [group for group in concepts if stem(group[0]) not in _GENERIC]
+    return (telling if 1 < len(telling) < len(concepts) else concepts[: max(len(concepts) - 1, 2)])[: _MOST_TERMS - 2]
 
 
 def _unsent(options: Iterator[Groups], understanding: Understanding, round: int) -> list[Query]:

@@ -10,7 +10,7 @@ from ..language.models import LanguageModel, Prompt
 from ..text import one_line, stems
 from .limits import take_limits
 from .models import Query, Understanding
-from .queries import first_query
+from .queries import first_queries
 from .topic import clean_topic, keywords_of
 
 MAX_QUESTION_LENGTH = 2000
@@ -31,7 +31,7 @@ def understand(question: str, this_year: int) -> Understanding:
     topic = clean_topic(rest) or question
     keywords = keywords_of(topic)
     return Understanding(
-        question=question, topic=topic, keywords=keywords, limits=limits, queries=first_query(keywords)
+        question=question, topic=topic, keywords=keywords, limits=limits, queries=first_queries(keywords, topic)
     )
 
 

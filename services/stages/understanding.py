@@ -11,6 +11,8 @@ from .run import Run
 
 async def understand_question(run: Run, with_synonyms: bool) -> None:
     understanding = understand(run.manifest.question, run.manifest.created.year)
+    understanding.limits = understanding.limits.under(run.options.limits)
+    understanding.include, understanding.exclude = run.options.include, run.options.exclude
     if with_synonyms and run.model:
         try:
             query = await propose_query(understanding, run.model)
@@ -19,7 +21,7 @@ async def understand_question(run: Run, with_synonyms: bool) -> None:
         else:
             understanding.queries += [query] * (query not in understanding.queries)
     run.folder.understanding.save(understanding)
-    run.progress("; ".join(filter(None, [", ".join(understanding.keywords), understanding.limits.describe()])))
+    run.progress(understanding.describe(searching=bool(run.options.sources)))
 
 
 def refine_queries(run: Run, round: int, strategies: Collection[str]) -> int:

@@ -66,7 +66,7 @@ def test_research(text):
 def test_stated_limits_leave_the_topic(question, topic, limits):
     understood = understand(question, 2026)
     assert understood.topic == topic
-    assert tuple(understood.limits.model_dump().values()) == limits
+    assert tuple(understood.limits.model_dump().values()) == (*limits, False)
 
 
 @pytest.mark.parametrize(
@@ -79,6 +79,8 @@ def test_stated_limits_leave_the_topic(question, topic, limits):
         "Emissions from 2030 to 2050",
         "Mortality in the last year of life",
         "Trials with 100 patients",
+        "Does open access raise citations?",
+        "Are open access papers highly cited?",
     ],
 )
 def test_numbers_of_the_subject_are_no_limits(question):
@@ -108,10 +110,10 @@ def test_each_round_asks_for_fewer_words_and_repeats_no_query():
     understood = understand("Do glacier algae darken polar ice?", 2026)
     for round in (2, 3, 4, 5, 6, 7):
         understood.queries += wider_queries(understood, round)
-    sizes = [len(query.groups) for query in understood.queries]
+    sizes = [len(query.groups) for query in understood.queries[:1] + understood.queries[2:]]
     assert sizes == sorted(sizes, reverse=True)
     assert (sizes[0], sizes[-1]) == (5, 2)
-    assert len({str(query.groups) for query in understood.queries}) == len(sizes)
+    assert len({str(query.groups) for query in understood.queries}) == len(understood.queries)
 
 
 def test_relevant_papers_teach_long_forms_and_phrases():
@@ -119,3 +121,45 @@ def test_relevant_papers_teach_long_forms_and_phrases():
     queries = learnt_queries(understand("What raises SOC?", 2026), relevant, ["We test bridges."], round=2)
     assert ["SOC", "soil organic carbon"] in queries[0].groups
     assert queries[1].groups[1] == ["cover crops"]
+
+
+@pytest.mark.parametrize(
+    ("question", "limits"),
+    [
+        ("soil carbon, highly cited, open access only", Limits(min_citations=50, open_access=True)),
+        ("Find highly cited papers on soil carbon", Limits(min_citations=50)),
+        ("Only open-access studies on soil carbon since 2020", Limits(from_year=2020, open_access=True)),
+        ("soil carbon (open access)", Limits(open_access=True)),
+    ],
+)
+def test_limits_in_words(question, limits):
+    understood = understand(question, 2026)
+    assert (understood.topic, understood.limits) == ("soil carbon", limits)
+
+
+def test_a_flag_goes_before_the_question_and_leaves_its_other_limits():
+    assert Limits(from_year=2020, min_citations=5).under(Limits(from_year=2010)) == Limits(
+        from_year=2010, min_citations=5
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "queries"),
+    [
+        (
+            "Is metformin safer than insulin in pregnancy?",
+            ["metformin + insulin + pregnancy", "metformin + pregnancy", "insulin + pregnancy"],
+        ),
+        (
+            "Compare oak and pine for flooring",
+            ["oak + pine + flooring", "oak + flooring", "pine + flooring"],
+        ),
+        ("Does coffee or tea prevent gout?", ["coffee / tea + prevent + gout", "coffee / tea + gout"]),
+        ("Do large language models hallucinate?", ["large language models / LLM + hallucinate"]),
+        ("CBT for anaemia", ["CBT / cognitive behavioral therapy / cognitive behavioural therapy + anaemia / anemia"]),
+        ("Heat interface units (HIU) in flats", ["Heat interface units / HIU + flats"]),
+        ("Do street trees cool cities?", ["street + trees + cool + cities", "street trees + cool"]),
+    ],
+)
+def test_first_queries(question, queries):
+    assert [query.describe() for query in understand(question, 2026).queries] == queries
