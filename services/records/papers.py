@@ -1,0 +1,150 @@
+"""From a record's fields, as they were written, to a paper."""
+
+import hashlib
+import html
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from ..sources.identifiers import arxiv_id_in, bare_doi
+from ..sources.models import RECORDS_SOURCE, Paper
+from ..text import one_line
+from .authors import authors_in
+from .models import Entry, Field
+
+_INLINE = re.compile(
+    r"</?(?:jats:|mml:)?(?:i|b|u|em|strong|su[bp]|inf|scp?|italic|bold|span|math|m[ion])(?: [^<>]*=[^<>]*)?>", re.I
+)
+_BLOCK = re.compile(r"</?(?:jats:[\w-]+|mml:\w+|p|br|div|h\d|title|sec|abstracttext)(?: [^<>]*=[^<>]*)? ?/?>", re.I)
+_ENTITY = re.compile(r"&(?:amp;)?(#?\w{2,8};)")
+_NOTHING = re.compile(
+    r"\[?(?:no (?:abstract|title)(?: is)?(?: available)?|(?:abstract )?not available)\.?\]?|#?n/?a|nan|null|none|[-–—?.]+",
+    re.I,
+)
+_YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+_GROUPED = re.compile(r"\d{1,3}(?:[,.' ]\d{3})+|\d+(?=[.,]0+$)")
+_URL = re.compile(r"https?://[^\s<>\"]+", re.I)
+_PMID = re.compile(
+    r"(?:^(?:pmid|pubmed|medline):? ?|pubmed\.ncbi\.nlm\.nih\.gov/|nih\.gov/pubmed/)(\d{1,9})\b", re.I | re.M
+)
+_PMCID = re.compile(r"(?:^|^pmcid: ?|/articles/)(PMC\d+)", re.I | re.M)
+_ARXIV = re.compile(r"(?:^|^arxiv preprint |^corr )arxiv: ?(\S+)|^abs/(\S+)", re.I | re.M)
+_RETRACTED_TITLE = re.compile(
+    r"(?i:^\[?(?:retracted|withdrawn)(?: article| paper| chapter)? ?[:\]]|[(\[](?:retracted|withdrawn)(?: article\b|[)\]]))"
+    r"|^(?:RETRACTED|WITHDRAWN) (?=[A-Z]\w*[a-z]|A )"
+)
+_RETRACTED_KIND = re.compile(r"(?:^|[;,] ?)(?:retracted|withdrawn)\b", re.I)
+_YES = frozenset({"yes", "y", "true", "1", "x", "retracted"})
+
+_T = TypeVar("_T")
+
+
+def paper_from(entry: Entry) -> Paper:
+    """Its id comes from its content, so it is the same wherever the record stands."""
+    urls = [url.rstrip(";,") for value in entry.every("url") for url in _URL.findall(value)]
+    doi = _doi(entry, urls)
+    title = ": ".join(filter(None, [_text(entry, "title"), _text(entry, "subtitle")]))
+    paper = Paper(
+        id="",
+        source=RECORDS_SOURCE,
+        title=title,
+        abstract=" ".join(filter(None, map(_plain, dict.fromkeys(entry.best("abstract"))))),
+        authors=authors_in(
+            ["\n".join(map(_plain, value.split("\n"))) for value in entry.best("authors")], apart=entry.names_apart
+        ),
+        year=_first(_year, entry.every("year")),
+        doi=doi,
+        venue=_text(entry, "venue"),
+        volume=_number(_text(entry, "volume")),
+        issue=_number(_text(entry, "issue")),
+        pages=_pages(entry),
+        pmid=_pmid(entry, urls),
+        pmcid=_first(_pmcid, [*entry.every("pmcid", "notes"), *urls]),
+        arxiv_id=_arxiv_id(entry, doi, urls),
+        url=urls[0] if urls else f"https://doi.org/{doi}" if doi else None,
+        retracted=bool(_RETRACTED_TITLE.search(title))
+        or any(_RETRACTED_KIND.search(kind) for kind in entry.every("kind"))
+        or any(mark.lower() in _YES for mark in entry.every("retracted")),
+    )
+    paper.id = f"rec-{hashlib.sha256(paper.model_dump_json(include=_IDENTIFYING).encode()).hexdigest()[:12]}"
+    return paper
+
+
+_IDENTIFYING = {"title", "abstract", "authors", "year", "doi", "venue", "volume", "issue", "pages", "pmid", "url"}
+
+
+def _first(read: Callable[[str], _T | None], values: Iterable[str]) -> _T | None:
+    return next(filter(None, map(read, values)), None)
+
+
+def _text(entry: Entry, field: Field) -> str | None:
+    return _first(_plain, entry.every(field))
+
+
+def _plain(text: str) -> str:
+    """Only known tags go, since "p<0.05 and n>10" is no markup."""
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
+    if "<" in text:
+        text = _BLOCK.sub(" ", _INLINE.sub("", text))
+    text = unicodedata.normalize("NFC", one_line(text))
+    return "" if _NOTHING.fullmatch(text) else text
+
+
+def _number(text: str | None) -> str | None:
+    """As it was before a spreadsheet made it 2,019 or 2019.0."""
+    match = _GROUPED.match(text or "")
+    if text and match and re.fullmatch(r"(?:[.,]0+)?", text[match.end() :]):
+        return re.sub(r"\D", "", match[0])
+    return text
+
+
+def _year(text: str) -> int | None:
+    match = _YEAR.search(_number(one_line(text)) or "")
+    return int(match[1]) if match else None
+
+
+def _pages(entry: Entry) -> str | None:
+    first, last = _number(_text(entry, "pages")), _number(_text(entry, "last_page"))
+    if not first:
+        return None
+    first = re.sub(r" ?[-–—]+ ?", "-", first)
+    return first.strip("-") if "-" in first or last in (None, first, "+", "&") else f"{first}-{last}"
+
+
+def _doi(entry: Entry, urls: list[str]) -> str | None:
+    noted = [line for note in entry.every("notes") for line in note.split("\n") if line.lower().startswith("doi:")]
+    links = [url for url in urls if re.match(r"https?://(?:dx\.|www\.)?doi\.org/", url)]
+    doi = _first(bare_doi, [*map(_plain, entry.every("doi")), *links, *noted])
+    return doi.rstrip(".,;") if doi else None
+
+
+def _pmid(entry: Entry, urls: list[str]) -> str | None:
+    numbers = entry.every("pmid")
+    # An accession number is PubMed's only if the record came from there, and not by way of Embase.
+    database = " ".join(entry.every("database")).lower()
+    if (
+        re.search(r"pubmed|medline|\bnlm\b", database)
+        and "embase" not in database
+        and (found := entry.best("accession"))
+    ):
+        numbers += [number for number in found if len(number) > 5 or "pubmed" in database]
+    for number in numbers:
+        if re.fullmatch(r"[1-9]\d{0,8}", digits := _number(one_line(number)) or ""):
+            return digits
+    return _first(lambda text: (match := _PMID.search(text)) and match[1], [*numbers, *entry.every("notes"), *urls])
+
+
+def _pmcid(text: str) -> str | None:
+    return match[1].upper() if (match := _PMCID.search(text)) else None
+
+
+def _arxiv_id(entry: Entry, doi: str | None, urls: list[str]) -> str | None:
+    given = entry.every("arxiv")
+    if all("arxiv" in name.lower() for name in entry.every("database")) and entry.names_apart:
+        given += entry.best("accession")
+    mentioned = [
+        match[1] or match[2] for text in entry.every("venue", "volume", "notes") if (match := _ARXIV.search(text))
+    ]
+    return _first(arxiv_id_in, [*given, doi or "", *urls, *mentioned])

@@ -1,0 +1,108 @@
+"""Reading an export. Its content says what it is, since suffixes mislead (.txt, .xls, .ciw)."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..decoding import decoded
+from ..errors import BadInput
+from ..sources.models import Paper
+from .bibtex import bibtex_entries, bibtex_start
+from .delimited import delimited_entries
+from .models import Entry, Problem, RecordFile
+from .papers import paper_from
+from .tagged import tagged_entries, tagged_start
+from .workbooks import workbook_entries
+
+MAX_BYTES = 1_000_000_000
+MAX_RECORDS = 500_000
+
+_OPENING = 200_000  # characters in which the first record must start
+_FORMATS = "RIS, BibTeX, CSV, TSV, .xlsx, MEDLINE (.nbib), EndNote (.enw) or Web of Science text"
+_OTHER_FILES = {
+    b"%PDF": "is a PDF. Give papers with --papers",
+    b"\xd0\xcf\x11\xe0": "is an old or password-protected Office file. Save it as .xlsx or CSV, with no password",
+    b"\x1f\x8b": "is compressed. Unpack it first",
+}
+_MARKED_UP = re.compile(r"\s*(?:(?P<XML>(?:<\?xml|<xml))|(?P<HTML><!doctype|<html)|(?P<JSON>\[?\s*\{\s*\"))", re.I)
+
+_Found = tuple[str, Iterable[Entry | Problem]]
+
+
+def read_records(path: Path) -> RecordFile:
+    """Raises BadInput if the file is no export, or if none of its records can be read."""
+    try:
+        return _collected(*_entries(_content(path)))
+    except BadInput as error:
+        raise BadInput(f"{path.name or path} {error}.") from error
+
+
+def _content(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise BadInput("is a folder. Name the export in it")
+        if path.stat().st_size <= MAX_BYTES:
+            with path.open("rb") as file:
+                if len(data := file.read(MAX_BYTES + 1)) <= MAX_BYTES:  # a pipe has no size
+                    return data
+    except FileNotFoundError as error:
+        raise BadInput(f"does not exist in {path.absolute().parent}") from error
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}") from error
+    raise BadInput(f"is larger than {MAX_BYTES // 1_000_000:,} MB. Export it in parts")
+
+
+def _entries(data: bytes) -> _Found:
+    if data.startswith(b"PK\x03\x04"):
+        return "Excel workbook", workbook_entries(data)
+    for mark, advice in _OTHER_FILES.items():
+        if data.startswith(mark):
+            raise BadInput(advice)
+    # Exports that were joined into one file bring their byte order marks along.
+    text = re.sub(r"\r\r?\n|\r", "\n", decoded(data)).replace("\ufeff", "").rstrip("\0\x1a")
+    if not text or text.isspace():
+        raise BadInput("is empty. Export the records again")
+    opening = text[:_OPENING]
+    if marked_up := _MARKED_UP.match(opening):
+        raise BadInput(f"is {marked_up.lastgroup}. Export the records as {_FORMATS}")
+
+    # One format can quote another in a note, so the one that starts first counts.
+    found: list[tuple[int, _Found]] = []
+    if tagged := tagged_start(opening):
+        found.append((tagged[0], (tagged[1].name, tagged_entries(text, tagged[1]))))
+    if (line := bibtex_start(opening)) is not None:
+        found.append((line, ("BibTeX", bibtex_entries(text))))
+    if table := delimited_entries(text, opening):
+        found.append((table[0], ("table", table[1])))
+    if not found:
+        raise BadInput(
+            f"is not an export of records. It must be {_FORMATS}, and a table needs a column headed Title or Abstract"
+        )
+    return min(found, key=lambda candidate: candidate[0])[1]
+
+
+def _collected(format_name: str, entries: Iterable[Entry | Problem]) -> RecordFile:
+    papers: list[Paper] = []
+    problems: list[Problem] = []
+    seen: Counter[str] = Counter()
+    for count, entry in enumerate(entries, 1):
+        if count > MAX_RECORDS:
+            raise BadInput(f"holds more than {MAX_RECORDS:,} records. Export it in parts")
+        if isinstance(entry, Problem):
+            problems.append(entry)
+            continue
+        paper = paper_from(entry)
+        if not paper.title and not paper.abstract:
+            problems.append(Problem(line=entry.line, reason=entry.flaw or "the record has no title and no abstract"))
+            continue
+        if entry.flaw:
+            problems.append(Problem(line=entry.line, reason=f"{entry.flaw}; what it holds was kept", kept=True))
+        seen[paper.id] += 1
+        if seen[paper.id] > 1:
+            paper.id += f"-{seen[paper.id]}"
+        papers.append(paper)
+    if not papers:
+        cause = f" that can be read ({problems[0]})" if problems else ""
+        raise BadInput(f"holds no records{cause}. Export them again")
+    return RecordFile(format=format_name, papers=papers, problems=problems)
