@@ -31,6 +31,7 @@ class Candidate(BaseModel):
     round: int = 1
     assessment: Assessment | None = None
     chosen: bool = False  # to be read
+    seed: bool = False  # named with --seed, so read unless dropped
     by_user: Literal["keep", "drop"] | None = None
 
     @property
@@ -53,6 +54,7 @@ class Ledger(BaseModel):
     own_added: bool = False
     sent: list[str] = []  # the queries whose results are in, so that a resumed run neither repeats nor recounts one
     found: int = 0
+    requests: int = 0  # answered ones, which count against the search budget
 
     def ranked(self) -> list[Candidate]:
         return sorted(self.candidates, key=lambda candidate: (not candidate.chosen, candidate.rank))
@@ -61,11 +63,11 @@ class Ledger(BaseModel):
         return [candidate for candidate in self.ranked() if candidate.chosen]
 
     def choose(self, most: int) -> None:
-        """All of the user's own papers, and the best `most` of the relevant ones that were found."""
-        found = sorted((c for c in self.candidates if c.relevant and not c.paper.own), key=lambda c: c.rank)
+        """All of the user's own papers and seeds, and the best `most` of the relevant ones that were found."""
+        found = sorted((c for c in self.candidates if c.relevant and not (c.paper.own or c.seed)), key=lambda c: c.rank)
         best = {candidate.paper.id for candidate in found[:most]}
         for candidate in self.candidates:
-            candidate.chosen = candidate.paper.own or candidate.paper.id in best
+            candidate.chosen = candidate.paper.own or candidate.seed or candidate.paper.id in best
 
     def apply(self, keep: list[str], drop: list[str]) -> None:
         for candidate in self.candidates:

@@ -112,6 +112,17 @@ class OpenAlex:
         search.retrieved = len(found)
         return SearchResult(search=search, papers=found)
 
+    async def listed(self, filters: str, text: str = "") -> tuple[list[Paper], int]:
+        """One page of the works that pass the filters, and their count: the most cited, or the best for `text`."""
+        order = {"search.title_and_abstract": text} if text else {"sort": "cited_by_count:desc"}
+        url = self._works.with_query({"filter": filters, "per_page": MAX_PER_PAGE, **order})
+        interval = BROAD_INTERVAL if operator_count(text) > MAX_NARROW_OPERATORS else NARROW_INTERVAL
+        try:
+            records, hits = await self._page(url, interval)
+        except _Fault as fault:
+            raise LookUpFailed(fault.message) from None
+        return list(filter(None, map(paper_from, records))), hits
+
     async def work(self, doi: str) -> Paper | None:
         """The work with that DOI, retracted or not. It costs nothing."""
         url = URL(f"{self._works}/doi:{quote(doi, errors='replace')}", encoded=True)

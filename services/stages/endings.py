@@ -16,8 +16,9 @@ def explain(ending: Ending, folder: RunFolder) -> LitdeckError:
     if ending == "chatter":
         return BadInput(f'That does not read as a research question. Try one like: "{EXAMPLE_QUESTION}"')
     if ending == "sources_failed":
-        cause = (searches[-1].error or "").rstrip(".") if searches else "No source could be asked"
-        return LitdeckError(f"{cause}. With no search, give your own files with --papers, or try `litdeck demo`.")
+        causes = dict.fromkeys(filter(None, {search.source: search.error for search in searches}.values()))
+        way_out = "With no search, give your own files with --papers, or try `litdeck demo`."
+        return LitdeckError("\n".join([*(causes or ["No source could be asked."]), way_out]))
     unread = [f"Not read: {paper.name}: {paper.reason}" for paper in unread_papers(folder)]
     if ledger.unreadable and not ledger.candidates and not searches:
         return BadInput("\n".join(["None of your files could be read.", *unread]))

@@ -58,7 +58,7 @@ def _count(ledger: Ledger) -> Screened:
         relevant=sum(candidate.relevant for candidate in ledger.candidates),
         chosen=len(chosen),
         promising=sum(
-            c.relevant or c.by_user == "keep" or (c.assessment is not None and c.assessment.word_share > 0.5)
+            c.relevant or c.seed or c.by_user == "keep" or (c.assessment is not None and c.assessment.word_share > 0.5)
             for c in chosen
         ),
     )
