@@ -36,6 +36,7 @@ class Paper(BaseModel):
     referenced_works: list[str] = []  # OpenAlex ids
     pdf_urls: list[str] = []  # best first
     hosted_pdf: bool = False  # OpenAlex holds a copy
+    page_text: str = ""  # a web page as the search engine read it, in Markdown
     retracted: bool = False
     off_topic: bool = False  # one of the user's own papers that does not seem to address the question
     read_from: Literal["full_text", "abstract"] | None = None
@@ -43,7 +44,7 @@ class Paper(BaseModel):
 
     @property
     def may_have_full_text(self) -> bool:
-        return bool(self.file or self.pdf_urls or self.arxiv_id or self.pmcid)
+        return bool(self.file or self.pdf_urls or self.arxiv_id or self.pmcid or self.page_text)
 
     @property
     def web_page(self) -> bool:

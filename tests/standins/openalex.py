@@ -97,6 +97,7 @@ class Request:
     path: str
     params: dict
     headers: dict
+    body: bytes = b""
 
 
 @dataclass
@@ -155,9 +156,10 @@ class StandIn:
         self._server.server_close()
         self._thread.join()
 
-    def _answer(self, target, headers):
+    def _answer(self, target, headers, body):
         parts = urlsplit(target)
-        request = Request(unquote(parts.path), dict(parse_qsl(parts.query, keep_blank_values=True)), dict(headers))
+        params = dict(parse_qsl(parts.query, keep_blank_values=True))
+        request = Request(unquote(parts.path), params, dict(headers), body)
         self.requests.append(request)
         return self.reply_to(request, target)
 
@@ -282,7 +284,7 @@ def _ranked(records, parameter, text):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         stand_in = self.server.stand_in
-        reply = stand_in._answer(self.path, self.headers)
+        reply = stand_in._answer(self.path, self.headers, self.rfile.read(int(self.headers.get("Content-Length", 0))))
         if stand_in._closing.wait(reply.delay):
             return
         try:
@@ -293,6 +295,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(reply.body)
         except ConnectionError:
             pass  # the client has seen enough
+
+    do_POST = do_GET
 
     def log_message(self, *_):
         pass
