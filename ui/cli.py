@@ -47,8 +47,24 @@ def review(
         list[Path] | None,
         typer.Option(metavar="PATH", help="Your own .pdf, JATS .xml, .md or .txt file, or a folder. Repeatable."),
     ] = None,
-    source: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A source to search: openalex.")] = None,
-    offline: Annotated[bool, typer.Option("--offline", help="Ask no source; read only --papers.")] = False,
+    records: Records = None,
+    source: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="openalex, arxiv, europepmc or web. Repeatable.", show_default="all but web"),
+    ] = None,
+    seed: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="A DOI or arXiv id to read and to follow. Repeatable.")
+    ] = None,
+    from_year: Annotated[int | None, typer.Option(metavar="YEAR", min=1000, max=2999, help="The first year.")] = None,
+    to_year: Annotated[int | None, typer.Option(metavar="YEAR", min=1000, max=2999, help="The last year.")] = None,
+    min_citations: Annotated[int | None, typer.Option(metavar="N", min=0, help="The fewest citations.")] = None,
+    open_access: Annotated[bool, typer.Option("--open-access", help="Find only papers that are free to read.")] = False,
+    include: Include = None,
+    exclude: Exclude = None,
+    strictness: StrictnessFlag = None,
+    offline: Annotated[
+        bool, typer.Option("--offline", help="Ask no source; read only --papers and --records.")
+    ] = False,
     max_papers: Annotated[
         int | None, typer.Option(metavar="N", help="How many found papers to read, beside your own.", show_default="10")
     ] = None,
@@ -66,6 +82,7 @@ def review(
     json: Json = False,
 ) -> None:
     """Find, screen and read the papers on a question; write the review and the deck."""
+    from ..services.questions.models import Limits
     from ..services.settings import load_settings
     from ..services.stages.starting import Request
     from .reviews import begin
@@ -73,12 +90,23 @@ def review(
     if slides and minutes:
         raise BadInput("--slides and --minutes both set the deck's length. Leave out one of the two.")
     settings = load_settings(
-        max_papers=max_papers, slides=slides, citation_style=citation_style, model=model, out=out, xmpp=xmpp
+        max_papers=max_papers,
+        strictness=strictness,
+        slides=slides,
+        citation_style=citation_style,
+        model=model,
+        out=out,
+        xmpp=xmpp,
     )
     request = Request(
         question=question,
         papers=papers or [],
+        records=records or [],
         sources=source or [],
+        seeds=seed or [],
+        limits=Limits(from_year=from_year, to_year=to_year, min_citations=min_citations, open_access=open_access),
+        include=include or [],
+        exclude=exclude or [],
         offline=offline,
         slides_per_paper=slides_per_paper,
         minutes=minutes,

@@ -1,5 +1,6 @@
 """Making the folder of a new run, once its inputs are known to be usable."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -9,39 +10,78 @@ from ...config import Settings
 from ..deck.templates import check_template
 from ..editing.requests import SLIDES_A_MINUTE
 from ..errors import BadInput, LitdeckError
-from ..questions.understanding import checked_question
+from ..files import replacing
+from ..questions.limits import possible
+from ..questions.models import Limits
+from ..questions.understanding import checked_question, understand
+from ..records.reader import read_records
 from ..runs.folder import RunFolder
 from ..runs.library import create_run
-from ..runs.models import RunOptions
+from ..runs.models import RunOptions, now
+from ..sources.clients import DEFAULT_SOURCES, SOURCES
+from ..sources.identifiers import arxiv_id_in, bare_doi
+from ..sources.models import WEB_SOURCE
 from ..sources.own_papers import copy_papers, find_papers
-from ..text import counted
+from ..text import counted, one_line, squeezed
 from ..writing.styles import DEFAULT_STYLE, check_style, is_style_file
-
-SOURCES = ("openalex",)
 
 _NAMES_SHOWN = 5
 _FEWEST_SLIDES = 5
+MOST_SEEDS = 100
+MOST_CRITERIA, LONGEST_CRITERION = 20, 500
 
 
 class Request(BaseModel):
     question: str
     papers: list[Path] = []
-    sources: list[str] = []  # none named means all
+    sources: list[str] = []  # none named means the default ones
+    records: list[Path] = []
+    seeds: list[str] = []
+    limits: Limits = Limits()
+    include: list[str] = []
+    exclude: list[str] = []
     offline: bool = False
     slides_per_paper: int | None = None
     minutes: int | None = None  # of the talk; it takes the place of the setting for slides
     template: Path | None = None
 
 
-def _sources_of(request: Request) -> list[str]:
-    named = list(dict.fromkeys(source.casefold() for source in request.sources))
+def _source_called(name: str) -> str:
+    plain = squeezed(name)
+    return WEB_SOURCE if plain == "tavily" else plain
+
+
+def _sources_of(request: Request, settings: Settings) -> list[str]:
+    named = list(dict.fromkeys(_source_called(name) for given in request.sources for name in given.split(",")))
     if unknown := [source for source in named if source not in SOURCES]:
         raise BadInput(f"There is no source called {unknown[0]!r}. Choose from: {', '.join(SOURCES)}.")
     if request.offline and named:
         raise BadInput("--offline asks no source, and --source names one. Leave out one of the two.")
-    if request.offline and not request.papers:
+    if request.offline and request.seeds:
+        raise BadInput("--offline asks no source, and --seed needs one. Leave out one of the two.")
+    if WEB_SOURCE in named and not settings.tavily_key:
+        raise BadInput("Searching the web needs a key from tavily.com in LITDECK_TAVILY_KEY.")
+    if request.offline and not (request.papers or request.records):
         raise BadInput("--offline leaves nothing to read. Add --papers with your own files, or try `litdeck demo`.")
-    return [] if request.offline else named or list(SOURCES)
+    return [] if request.offline else named or list(DEFAULT_SOURCES)
+
+
+def checked_seeds(given: list[str]) -> list[str]:
+    seeds = []
+    for text in filter(None, (part.strip(" .;") for seed in given for part in re.split(r",\s|,(?=10\.)", seed))):
+        if not (seed := arxiv_id_in(text) or bare_doi(text)):
+            raise BadInput(f"“{one_line(text)[:80]}” is no DOI or arXiv id. Give one like 10.1000/xyz or 1706.03762.")
+        seeds.append(seed)
+    if len(seeds) > MOST_SEEDS:
+        raise BadInput(f"There are more than {MOST_SEEDS} seeds. Give the rest as an export, with --records.")
+    return list(dict.fromkeys(seeds))
+
+
+def _criteria(given: list[str]) -> list[str]:
+    criteria = list(dict.fromkeys(filter(None, map(one_line, given))))
+    if len(criteria) > MOST_CRITERIA or any(len(criterion) > LONGEST_CRITERION for criterion in criteria):
+        raise BadInput(f"Give at most {MOST_CRITERIA} criteria of a kind, each within {LONGEST_CRITERION} characters.")
+    return criteria
 
 
 def _slides_of(request: Request, settings: Settings) -> int:
@@ -50,15 +90,20 @@ def _slides_of(request: Request, settings: Settings) -> int:
 
 def _copied(file: Path, folder: RunFolder, name: str) -> str:
     """The copy's path within the run, which then does not depend on where the file was."""
-    (folder.path / "inputs").mkdir(exist_ok=True)
-    shutil.copyfile(file.expanduser(), folder.path / "inputs" / name)
+    with replacing(folder.path / "inputs" / name) as copy:
+        shutil.copyfile(file.expanduser(), copy)
     return f"inputs/{name}"
 
 
 def start_run(request: Request, settings: Settings) -> RunFolder:
     question = checked_question(request.question)
     options = RunOptions(
-        sources=_sources_of(request),
+        sources=_sources_of(request, settings),
+        limits=request.limits,
+        include=_criteria(request.include),
+        exclude=_criteria(request.exclude),
+        seeds=checked_seeds(request.seeds),
+        strictness=settings.strictness,
         max_papers=settings.max_papers,
         slides=_slides_of(request, settings),
         slides_per_paper=request.slides_per_paper,
@@ -66,7 +111,11 @@ def start_run(request: Request, settings: Settings) -> RunFolder:
         model=settings.model,
         embedding_model=settings.embedding_model,
     )
+    possible(understand(question, now().year).limits.under(request.limits), now().year)
     given = find_papers(request.papers)
+    exports = list(dict.fromkeys(file.expanduser().resolve() for file in request.records))
+    for export in exports:
+        read_records(export)  # so that a file that is no export is refused before any work
     if request.template:
         check_template(request.template.expanduser())
     if settings.citation_style != DEFAULT_STYLE:
@@ -75,6 +124,9 @@ def start_run(request: Request, settings: Settings) -> RunFolder:
     manifest = folder.manifest.load()
     try:
         manifest.inputs = copy_papers(given.papers, folder.path, settings.max_file_mb)
+        manifest.settings.records = [
+            _copied(export, folder, f"records/{number}/{export.name}") for number, export in enumerate(exports, 1)
+        ]
         if request.template:
             manifest.settings.template = _copied(request.template, folder, "template.pptx")
         if is_style_file(settings.citation_style):

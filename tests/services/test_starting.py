@@ -3,6 +3,7 @@ from pptx import Presentation
 
 from litdeck.config import Settings
 from litdeck.services.errors import BadInput
+from litdeck.services.questions.models import Limits
 from litdeck.services.stages.starting import Request, start_run
 from litdeck.services.writing.styles import open_style
 from litdeck.tests.reviewing import sample
@@ -42,4 +43,33 @@ def test_a_wrong_template_or_style_is_refused_before_any_work(tmp_path):
         start(tmp_path, template=sample("drought"))
     with pytest.raises(BadInput, match="no citation style"):
         start(tmp_path, "no-such-journal")
+    assert not (tmp_path / "runs").exists()
+
+
+def test_sources_seeds_and_exports_are_taken_as_people_give_them(tmp_path):
+    export = tmp_path / "my search.ris"
+    export.write_text("TY  - JOUR\nTI  - Street trees\nER  - \n")
+    seeds = ["https://doi.org/10.1000/ABC", "arXiv:1706.03762v5, 10.1000/abc"]
+    request = Request(question="Trees?", sources=["arXiv, Europe PMC"], seeds=seeds, records=[export, export])
+
+    folder = start_run(request, Settings(out=tmp_path / "runs"))
+
+    options = folder.manifest.load().settings
+    assert (options.sources, options.seeds) == (["arxiv", "europepmc"], ["10.1000/abc", "1706.03762"])
+    assert [(folder.path / copy).read_text() for copy in options.records] == [export.read_text()]
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"seeds": ["Attention is all you need"]}, "no DOI or arXiv id"),
+        ({"sources": ["web"]}, "LITDECK_TAVILY_KEY"),
+        ({"limits": Limits(to_year=2010)}, "No paper can be"),
+        ({"records": [sample("drought")]}, "drought.pdf"),
+        ({"include": ["x" * 501]}, "criteria"),
+    ],
+)
+def test_a_bad_request_is_refused_before_any_work(tmp_path, asked, cause):
+    with pytest.raises(BadInput, match=cause):
+        start_run(Request(question="Street trees since 2020", **asked), Settings(out=tmp_path / "runs"))
     assert not (tmp_path / "runs").exists()
