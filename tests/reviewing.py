@@ -1,5 +1,6 @@
 """Running the real agents from a test, and reading what they left behind."""
 
+import contextlib
 from pathlib import Path
 
 from pptx import Presentation
@@ -8,6 +9,7 @@ from litdeck.agents.plans import library_of
 from litdeck.agents.runner import conduct
 from litdeck.agents.server import embedded_server
 from litdeck.services.demo.catalogue import DEMO_QUESTION, SAMPLES
+from litdeck.services.errors import WaitingAtGate
 from litdeck.services.runs.folder import RunFolder
 from litdeck.services.runs.models import Decision
 from litdeck.services.runs.trace import read_trace
@@ -76,17 +78,27 @@ class Bench:
         (plans / f"{role}.asl").write_text(source.replace(old, new))
         self.set(plans_dir=plans)
 
-    def start(self, question=DEMO_QUESTION, papers=TWO_PAPERS, offline=True):
+    def start(self, question=DEMO_QUESTION, papers=TWO_PAPERS, offline=True, **request):
         paths = [paper if isinstance(paper, Path) else sample(paper) for paper in papers]
-        self.path = start_run(Request(question=question, papers=paths, offline=offline), self.settings).path
+        self.path = start_run(Request(question=question, papers=paths, offline=offline, **request), self.settings).path
 
-    async def review(self, question=DEMO_QUESTION, papers=TWO_PAPERS, offline=True, user=None):
-        self.start(question, papers, offline)
+    async def review(self, question=DEMO_QUESTION, papers=TWO_PAPERS, offline=True, user=None, **request):
+        self.start(question, papers, offline, **request)
         return await self.resume(user)
 
-    async def search(self, openalex, question, papers=(), user=None):
+    async def search(self, openalex, question, papers=(), user=None, sources=("openalex",), **request):
         self.set(openalex_url=openalex.url)
-        return await self.review(question, papers, offline=False, user=user)
+        return await self.review(question, papers, offline=False, user=user, sources=sources, **request)
+
+    async def screened(self):
+        """Go on as far as the papers gate."""
+
+        async def leave(folder):
+            raise WaitingAtGate("later")
+
+        with contextlib.suppress(WaitingAtGate):
+            await self.resume(ScriptedUser(papers=leave))
+        return self.folder
 
     async def resume(self, user=None):
         async with embedded_server() as address:

@@ -1,5 +1,6 @@
 """OpenAlex's search and filter languages, evaluated over records in memory."""
 
+import functools
 import re
 
 from litdeck.services.text import STOPWORDS, stem, words
@@ -14,6 +15,11 @@ def abstract_of(record):
     return " ".join(word for _, word in sorted((at, word) for word, places in index.items() for at in places))
 
 
+@functools.cache
+def _indexed(text, exact):
+    return " " + "  ".join(word if exact else stem(word) for word in words(text)) + " "
+
+
 def compile_search(text, exact=False):
     """A function from a list of texts to a score, which is 0 if they do not match."""
     if "|" in text or re.search(r"(^|\s)!", text) or (not exact and re.search(r"[*?]", text)):
@@ -23,7 +29,7 @@ def compile_search(text, exact=False):
     tokens = re.findall(r'"[^"]*"|[()]|[^\s()"]+', text)[::-1]
 
     def indexed(value):
-        return " " + "  ".join(word if exact else stem(word) for word in words(value)) + " "
+        return _indexed(value, exact)
 
     def either():
         parts = [every()]
