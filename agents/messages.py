@@ -59,6 +59,19 @@ class Refine(Body):
     stage, resumable = "search", True
 
 
+class Follow(Body):
+    """Asks for a step along the citations."""
+
+    type: Literal["follow"] = "follow"
+    round: Count
+    stage, resumable = "search", True
+
+
+class SearchOver(Body):
+    type: Literal["search_over"] = "search_over"
+    resumable = True
+
+
 class Approval(Body):
     """Asks the user."""
 
@@ -157,8 +170,8 @@ class Ended(Body):
 
 
 AnyBody = (
-    Question | Search | ReadOwn | OwnRead | Screen | Refine | Approval | Approved | Acquire | Summarize
-    | Check | Checked | Critique | Critiqued | Revise | CheckEdits | EditsChecked
+    Question | Search | ReadOwn | OwnRead | Screen | Refine | Follow | SearchOver | Approval | Approved
+    | Acquire | Summarize | Check | Checked | Critique | Critiqued | Revise | CheckEdits | EditsChecked
     | Outline | Render | Inspect | Repair | Done | Ended
 )  # fmt: skip
 

@@ -1,9 +1,11 @@
-"""Retrieval: gathers candidates from the sources and from the user's own papers."""
+"""Retrieval: gathers candidates from the user's files, from the sources, and along citations."""
 
 from collections.abc import Iterable
 
 from ..services.sources.failures import LookUpFailed, SourceFailed
-from ..services.stages.searching import add_own_papers, confirm_own_papers, search_source
+from ..services.stages.following import follow_citations, outlook, step_taken, warn_of_spent_budget
+from ..services.stages.searching import SearchRound, seeds_waiting
+from ..services.stages.supplying import add_exports, add_own_papers, confirm_own_papers, exports_waiting
 from .base import PlanAgent, action, job
 from .terms import Atom, Fact
 
@@ -11,10 +13,16 @@ from .terms import Atom, Fact
 class Retrieval(PlanAgent):
     role = "retrieval"
 
+    _round: SearchRound
+
     def beliefs(self) -> Iterable[Fact]:
         yield from super().beliefs()
         if self.run.manifest.inputs and not self.run.folder.ledger.load().own_added:
             yield Fact("own_papers_waiting")
+        if exports_waiting(self.run):
+            yield Fact("exports_waiting")
+        if seeds_waiting(self.run):
+            yield Fact("seeds_waiting")
 
     @job
     async def confirm_own_papers(self) -> Fact:
@@ -28,18 +36,61 @@ class Retrieval(PlanAgent):
     def report_unconfirmed(self, why: str) -> None:
         self.run.warn(f"Not all of your papers could be confirmed, or checked for retraction. {why}")
 
+    @job
+    async def add_own_papers(self) -> Fact:
+        await add_own_papers(self.run)
+        return Fact("own_added")
+
+    @job
+    async def add_exports(self) -> Fact:
+        await add_exports(self.run)
+        return Fact("exports_added")
+
     @action
-    def add_own_papers(self) -> None:
-        add_own_papers(self.run)
+    def open_round(self, round: int, sources: list[str]) -> None:
+        self._round = SearchRound(self.run, round, sources)
 
     @job
     async def ask(self, source: Atom, round: int) -> Fact:
         try:
-            await search_source(self.run, source, round)
+            await self._round.ask(str(source))
+        except SourceFailed:
+            return Fact("source_failed", source, round)
+        return Fact("finished", source, round)
+
+    @job
+    async def look_up_seeds(self, round: int) -> Fact:
+        await self._round.look_up_seeds()
+        return Fact("finished", Atom("seeds"), round)
+
+    @job
+    async def close_round(self, round: int) -> Fact:
+        answering = await self._round.close()
+        return Fact("closed", round, answering, len(self.run.folder.ledger.load().candidates))
+
+    @action
+    def report_gaps(self) -> None:
+        self._round.report_gaps()
+
+    @job
+    async def look_ahead(self, round: int, best: int) -> Fact:
+        if step_taken(self.run, round):  # the run stopped just after it
+            return Fact("followed", round)
+        ahead = outlook(self.run, round, best)
+        return Fact("outlook", round, ahead.steps, ahead.gain, ahead.leads, ahead.requests_left)
+
+    @job
+    async def follow_citations(self, round: int, best: int) -> Fact:
+        try:
+            await follow_citations(self.run, round, best)
         except SourceFailed as failure:
-            return Fact("source_failed", source, round, len(self.run.folder.ledger.load().candidates), str(failure))
-        return Fact("answered", source, round)
+            return Fact("following_failed", round, str(failure))
+        return Fact("followed", round)
 
     @action
     def report_failure(self, why: str) -> None:
-        self.run.warn(f"The search is incomplete. {why}")
+        self.run.warn(f"Not all citations could be followed. {why}")
+
+    @action
+    def report_spent_budget(self) -> None:
+        warn_of_spent_budget(self.run, "not all citations were followed")

@@ -1,7 +1,10 @@
 """Verifier: screens papers, checks every claim against its page, and criticises the synthesis."""
 
+from collections.abc import Iterable
+
 from ..services.stages.claiming import check_paper
 from ..services.stages.editing import check_edits
+from ..services.stages.following import can_follow
 from ..services.stages.screening import apply_paper_decision, screen
 from ..services.stages.synthesizing import criticize_draft
 from .base import PlanAgent, job
@@ -11,10 +14,20 @@ from .terms import Fact
 class Verifier(PlanAgent):
     role = "verifier"
 
+    def beliefs(self) -> Iterable[Fact]:
+        yield from super().beliefs()
+        if can_follow(self.run):
+            yield Fact("citations_at_hand")
+
     @job
     async def screen(self, round: int, sources_answering: int) -> Fact:
         screened = await screen(self.run)
-        return Fact("screened", round, sources_answering, screened.relevant, screened.chosen)
+        new = sum(candidate.round == round for candidate in self.run.folder.ledger.load().candidates)
+        return Fact("screened", round, sources_answering, new, screened.relevant)
+
+    @job
+    async def count_chosen(self) -> Fact:
+        return Fact("chosen", len(self.run.folder.ledger.load().chosen()))
 
     @job
     async def apply_decision(self) -> Fact:

@@ -1,11 +1,20 @@
-// Retrieval: whether to confirm the user's papers, which source next, and when to stop.
-// From the run folder: source(Name), own_papers_waiting.
+// Retrieval: what to take in first, which sources to ask, how far to follow citations, and when to stop.
+// From the run folder: source(Name), own_papers_waiting, exports_waiting, seeds_waiting.
 
-// The user's papers come first, so that a search result that is one of them joins it.
+follow_best(10).
+most_citation_steps(2).
+
+// What the user supplied comes first, so that a search result that is one of those papers joins it.
 @own_papers_first
 +!search(_) : own_papers_waiting <- .tell(acquisition, read_own).
 
-+!search(Round) <- !next_source(Round).
+@read_exports
++!search(_) : exports_waiting <- .add_exports.
+
+@ask_side_by_side
++!search(Round)
+    <- .findall(Source, source(Source) & not failed(Source), Sources);
+       .open_round(Round, Sources); !ask_each(Sources, Round); !ask_for_seeds(Round); !close(Round).
 
 @confirm_own_papers
 +!own_read(Readable) : source(openalex) & Readable > 0 <- .confirm_own_papers.
@@ -15,21 +24,60 @@
 @go_on_unconfirmed
 +!confirming_failed(Why) <- .report_unconfirmed(Why); !take_own.
 
-+!take_own <- .add_own_papers; -own_papers_waiting; !next_source(1).
++!take_own <- .add_own_papers.
 
-@ask_source
-+!next_source(Round) : source(Source) & not failed(Source) & not answered(Source, Round) <- .ask(Source, Round).
++!own_added <- -own_papers_waiting; !search(1).
 
-@nothing_to_go_on
-+!next_source(_) : empty_handed & not answered(_, _) <- .tell(gateway, ended(sources_failed)).
++!exports_added <- -exports_waiting; !search(1).
 
-@hand_over
-+!next_source(Round) <- .count(answered(_, Round), Answering); .tell(verifier, screen(Round, Answering)).
++!ask_each([], _).
 
-+!answered(Source, Round) <- +answered(Source, Round); !next_source(Round).
++!ask_each([Source | Others], Round) <- +asking(Source); .ask(Source, Round); !ask_each(Others, Round).
 
-@fail_empty_handed
-+!source_failed(Source, Round, 0, _) <- +failed(Source); +empty_handed; .abolish(answered(Source, _)); !next_source(Round).
+@look_up_seeds
++!ask_for_seeds(Round) : seeds_waiting & source(_) <- -seeds_waiting; +asking(seeds); .look_up_seeds(Round).
+
++!ask_for_seeds(_).
 
 @go_on_without_source
-+!source_failed(Source, Round, _, Why) <- +failed(Source); .report_failure(Why); !next_source(Round).
++!source_failed(Source, Round) <- +failed(Source); !finished(Source, Round).
+
++!finished(Source, Round) <- -asking(Source); !close(Round).
+
++!close(_) : asking(_).
+
++!close(Round) <- .close_round(Round).
+
+// closed(Round, SourcesAnswering, Candidates)
+@nothing_to_go_on
++!closed(_, 0, 0) : failed(_) <- .tell(gateway, ended(sources_failed)).
+
+@hand_over
++!closed(Round, Answering, _) <- .report_gaps; .tell(verifier, screen(Round, Answering)).
+
+@no_citations_to_be_had
++!follow(_) : failed(openalex) <- .tell(verifier, search_over).
+
++!follow(Round) : follow_best(Best) <- .look_ahead(Round, Best).
+
+// outlook(Round, StepsTaken, RelevantFromLastRound, Leads, RequestsLeft)
+@nothing_to_follow
++!outlook(_, _, _, 0, _) <- .tell(verifier, search_over).
+
+@citations_brought_nothing_new
++!outlook(_, Steps, 0, _, _) : Steps > 0 <- .tell(verifier, search_over).
+
+@far_enough
++!outlook(_, Steps, _, _, _) : most_citation_steps(Most) & Steps >= Most <- .tell(verifier, search_over).
+
+@budget_spent
++!outlook(_, _, _, _, 0) <- .report_spent_budget; .tell(verifier, search_over).
+
+@follow_citations
++!outlook(Round, _, _, _, _) : follow_best(Best) <- .follow_citations(Round, Best).
+
+@go_on_without_citations
++!following_failed(Round, Why) <- +failed(openalex); .report_failure(Why); !followed(Round).
+
+// No query was answered in such a round, so the Verifier asks for no other words.
++!followed(Round) <- .tell(verifier, screen(Round, 0)).

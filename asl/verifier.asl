@@ -1,5 +1,5 @@
-// Verifier: refine the search or go on; the papers gate; check claims, the synthesis and edits.
-// From the run folder: awaiting(Gate).
+// Verifier: refine the search, go further or go on; the papers gate; check claims, the synthesis and edits.
+// From the run folder: awaiting(Gate), citations_at_hand.
 
 enough_relevant(5).
 most_rounds(3).
@@ -7,19 +7,29 @@ gate(papers).
 
 +!screen(Round, Answering) <- .screen(Round, Answering).
 
+// screened(Round, SourcesAnswering, NewPapers, Relevant)
+// A round that brings nothing new is the last, unless nothing relevant has been found at all.
 @refine
-+!screened(Round, Answering, Relevant, _)
++!screened(Round, Answering, New, Relevant)
     : Answering > 0 & enough_relevant(Enough) & Relevant < Enough & most_rounds(Most) & Round < Most
+      & (New > 0 | Relevant == 0)
     <- .tell(query_understanding, refine(Round + 1, Relevant)).
 
+@go_further
++!screened(Round, _, _, _) : citations_at_hand <- .tell(retrieval, follow(Round + 1)).
+
++!screened(_, _, _, _) <- !search_over.
+
++!search_over <- .count_chosen.
+
 @nothing_relevant
-+!screened(_, _, _, 0) <- .tell(gateway, ended(nothing_relevant)).
++!chosen(0) <- .tell(gateway, ended(nothing_relevant)).
 
 @ask_at_papers_gate
-+!screened(_, _, _, _) : gate(papers) <- +awaiting(papers); .tell(gateway, approval(papers)).
++!chosen(_) : gate(papers) <- +awaiting(papers); .tell(gateway, approval(papers)).
 
 @go_on_unasked
-+!screened(_, _, _, _) <- .apply_decision.
++!chosen(_) <- .apply_decision.
 
 +!approved(papers) : awaiting(papers) <- -awaiting(papers); .apply_decision.
 

@@ -1,135 +1,123 @@
-"""Filling the ledger: with the user's own papers, and with what a source finds."""
+"""One round of the search: the sources are asked side by side, and their replies join the ledger in a fixed order."""
 
-import asyncio
-from pathlib import Path
+import math
+from dataclasses import dataclass
+from functools import partial
 
-from ..screening.ledger import Candidate, Ledger
-from ..sources.confirming import MAX_TITLE_SEARCHES, Allowance, confirm
+from ..questions.models import Query
+from ..screening.ledger import Ledger
+from ..sources.clients import open_client
+from ..sources.failures import SourceFailed
 from ..sources.http import open_session
 from ..sources.merging import merge
-from ..sources.models import OWN_SOURCE, Paper, Search
-from ..sources.openalex import OpenAlex, SourceFailed
+from ..sources.models import Paper, SearchResult
+from ..sources.seeds import SeedResult, look_up_seeds
 from ..text import counted
-from ..writing.models import Skipped
+from .following import can_follow, warn_of_spent_budget
+from .gathering import add_found, remembered, save_round
 from .run import Run
 
 _RECORDS_PER_PAPER = 3
 _FEWEST_RECORDS = 50
-_LOOK_UPS_AT_ONCE = 4
+_PAGE = 100  # records; the budget counts a request for each page of this size
+_KEPT_FOR_CITATIONS = 1 / 4  # of the budget
+_MOST_FAILURES_IN_A_ROW = 2
+_SEEDS_LOOKED_UP = "seeds"
 
 
-def _add(ledger: Ledger, papers: list[Paper], round: int) -> None:
-    known = {candidate.paper.id: candidate for candidate in ledger.candidates}
-    merged = merge([candidate.paper for candidate in ledger.candidates], papers)
-    added = set()
-    for paper in merged.papers:
-        if paper.id not in known:
-            ledger.candidates.append(Candidate(paper=paper, round=round))
-            added.add(paper.id)
-        elif paper != known[paper.id].paper:
-            known[paper.id].paper, known[paper.id].assessment = paper, None  # more is known of it now
-    for paper in papers:
-        if paper.id in added:
-            added.remove(paper.id)
-        else:
-            ledger.duplicates.append(paper)
+@dataclass
+class _Request:
+    source: str
+    query: Query
+    reply: SearchResult | None = None
+    answered: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"{self.source} {self.query.groups}"
 
 
-async def confirm_own_papers(run: Run) -> None:
-    """Ask OpenAlex about each of the user's papers. The first LookUpFailed ends it, and the answers so far are kept."""
-    allowance, slots = Allowance(), asyncio.Semaphore(_LOOK_UPS_AT_ONCE)
-
-    async def confirm_one(paper: str, openalex: OpenAlex) -> None:
-        async with slots:
-            reading = run.folder.reading(paper).load()
-            if reading.outcome == "full_text" and reading.confirmation is None:
-                reading.confirmation = await confirm(run.folder.document(paper).load(), openalex, allowance)
-                run.folder.reading(paper).save(reading)
-
-    run.progress("confirming your papers with OpenAlex")
-    async with open_session() as session:
-        openalex = OpenAlex(session, run.settings)
-        try:
-            async with asyncio.TaskGroup() as group:
-                for own in run.manifest.inputs:
-                    group.create_task(confirm_one(own.id, openalex))
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from None
-    if allowance.refused:
-        run.warn(
-            f"OpenAlex was not searched for the titles of {allowance.refused:,} of your papers, so their details are "
-            f"as read off the files. A run makes {MAX_TITLE_SEARCHES} such searches, while the day's budget lasts."
-        )
+def seeds_waiting(run: Run) -> bool:
+    return bool(run.options.seeds) and _SEEDS_LOOKED_UP not in run.folder.ledger.load().sent
 
 
-def add_own_papers(run: Run) -> None:
-    ledger = run.folder.ledger.load()
-    if ledger.own_added:
-        return
-    papers = []
-    for own in run.manifest.inputs:
-        reading = run.folder.reading(own.id).load()
-        if reading.outcome != "full_text":
-            ledger.unreadable.append(Skipped(name=own.name, reason="; ".join(reading.failures)))
-            continue
-        document = run.folder.document(own.id).load()
-        arxiv_url = document.arxiv_id and f"https://arxiv.org/abs/{document.arxiv_id}"
-        paper = Paper(
-            id=own.id,
-            title=document.title or Path(own.name).stem,
-            abstract=document.abstract,
-            authors=document.authors,
-            year=document.year,
-            doi=document.doi,
-            arxiv_id=document.arxiv_id,
-            url=f"https://doi.org/{document.doi}" if document.doi else arxiv_url,
-            file=own.file,
-            source=OWN_SOURCE,
-        )
-        if reading.confirmation:
-            paper = reading.confirmation.applied_to(paper)
-            if reading.confirmation.wrong_doi and document.doi:
-                run.warn(f"The DOI found in {own.name} ({document.doi}) belongs to another work, so it is not used.")
-                run.folder.document(own.id).save(document.model_copy(update={"doi": None}))
-        papers.append(paper)
-    # Of two copies of one study, the one with pages stays.
-    _add(ledger, sorted(papers, key=lambda paper: not str(paper.file).endswith(".pdf")), round=1)
-    ledger.own_added = True
-    run.folder.ledger.save(ledger)
-    run.progress(describe_candidates(ledger))
+class SearchRound:
+    """The budget is shared out before anything is sent, so that it does not go to whoever answers first."""
+
+    def __init__(self, run: Run, number: int, sources: list[str]) -> None:
+        self._run, self._number = run, number
+        self._seeds: SeedResult | None = None
+        ledger, budget = run.folder.ledger.load(), run.settings.search_budget
+        queries = [query for query in run.folder.understanding.load().queries if query.round == number]
+        self._sources = [source for source in run.options.sources if source in sources]
+        asked = {r.key: r for r in (_Request(source, query) for query in queries for source in self._sources)}
+        unsent = [request for request in asked.values() if request.key not in ledger.sent]
+        self._answered_before = {request.source for request in asked.values() if request.key in ledger.sent}
+        left = max(0, budget - int(budget * _KEPT_FOR_CITATIONS) * can_follow(run) - ledger.requests)
+        self._requests = unsent[:left]
+        wanted = max(_FEWEST_RECORDS, _RECORDS_PER_PAPER * run.options.max_papers)
+        self._wanted = min(wanted, left // max(len(self._requests), 1) * _PAGE)
+        if unsent[left:]:
+            warn_of_spent_budget(run, f"round {number} left {counted(len(unsent[left:]), 'request')} unsent")
+        elif unsent and self._wanted < wanted:
+            warn_of_spent_budget(run, f"each query of round {number} fetched at most {self._wanted:,} records")
+
+    async def ask(self, source: str) -> None:
+        """Send a source its queries. Raises SourceFailed if it is of no further use; its replies so far are kept."""
+        run, limits = self._run, self._run.folder.understanding.load().limits
+        requests = [request for request in self._requests if request.source == source]
+        failures = 0
+        async with open_session() as session:
+            client = open_client(source, session, run.settings)
+            for request in requests:
+                send = partial(client.search, request.query, limits, self._wanted)
+                try:
+                    request.reply = await remembered(run, request.key, SearchResult, send)
+                except SourceFailed as failure:
+                    request.reply, failures = SearchResult(search=failure.search, papers=[]), failures + 1
+                    if failure.unreachable or failures == min(_MOST_FAILURES_IN_A_ROW, len(requests)):
+                        raise
+                else:
+                    request.answered, failures = True, 0
+                finished = sum(request.reply is not None for request in self._requests)
+                run.progress(f"round {self._number}", done=finished, total=len(self._requests))
+
+    async def look_up_seeds(self) -> None:
+        run = self._run
+        async with open_session() as session:
+            fetch = partial(look_up_seeds, run.options.seeds, session, run.settings)
+            self._seeds = await remembered(run, _SEEDS_LOOKED_UP, SeedResult, fetch)
+
+    async def close(self) -> int:
+        """Put the replies in the ledger, and return the number of sources that answered."""
+        ledger, seeds = self._run.folder.ledger.load(), self._seeds
+        requests = sorted(self._requests, key=lambda request: self._sources.index(request.source))
+        answered = [request for request in requests if request.answered]
+        searched = [request.reply for request in requests if request.reply]
+        replies = [seeds, *searched] if seeds else searched
+        keys = [request.key for request in answered]
+        await add_found(ledger, replies, self._number)
+        ledger.requests += sum(max(1, math.ceil(len(r.reply.papers) / _PAGE)) for r in answered if r.reply)
+        if seeds and (seeds.papers or not seeds.search.error):
+            _mark_seeds(ledger, seeds.papers)
+            keys.append(_SEEDS_LOOKED_UP)
+        save_round(self._run, [reply.search for reply in replies], keys)
+        return len(self._answered_before | {request.source for request in answered})
+
+    def report_gaps(self) -> None:
+        """Name each source that failed, and each seed that is not in."""
+        for request in self._requests:
+            if request.reply and request.reply.search.error:
+                self._run.warn(f"The search is incomplete. {request.reply.search.error}")
+        if self._seeds and (missing := self._seeds.missing):
+            cause = self._seeds.search.error or "No such work is known. Check the DOI or arXiv id."
+            self._run.warn(f"{counted(len(missing), 'seed')} not found: {', '.join(missing)}. {cause}")
 
 
-async def search_source(run: Run, source: str, round: int) -> None:
-    """Send the round's queries. Raises SourceFailed, with what was found until then kept."""
-    understanding, ledger = run.folder.understanding.load(), run.folder.ledger.load()
-    wanted = max(_FEWEST_RECORDS, _RECORDS_PER_PAPER * run.options.max_papers)
-    async with open_session() as session:
-        client = {"openalex": OpenAlex}[source](session, run.settings)
-        for query in understanding.queries:
-            key = f"{source} {query.groups}"
-            if query.round != round or key in ledger.sent:
-                continue
-            run.progress(f"round {round}: asking {source}")
-            try:
-                result = await client.search(query, understanding.limits, wanted)
-            except SourceFailed as failure:
-                _log(run, failure.search)
-                raise
-            _add(ledger, result.papers, round)
-            ledger.found += len(result.papers)
-            ledger.sent.append(key)
-            _log(run, result.search)
-            if result.search.error:
-                run.warn(f"The search is incomplete. {result.search.error}")
-            run.folder.ledger.save(ledger)
-    run.progress(describe_candidates(ledger))
-
-
-def _log(run: Run, search: Search) -> None:
-    run.folder.searches.save([*run.folder.searches.load(), search])
-
-
-def describe_candidates(ledger: Ledger) -> str:
-    own = sum(candidate.paper.own for candidate in ledger.candidates)
-    parts = [f"{counted(len(ledger.candidates) - own, 'paper')} found"] * bool(ledger.sent)
-    return ", ".join(parts + [f"{own} of your own"] * bool(own))
+def _mark_seeds(ledger: Ledger, seeds: list[Paper]) -> None:
+    """A seed may have joined a paper that was known, so ask which candidates would join the seeds."""
+    others = merge(seeds, [candidate.paper for candidate in ledger.candidates]).papers[len(seeds) :]
+    apart = {paper.id for paper in others}
+    for candidate in ledger.candidates:
+        if candidate.paper.id not in apart:
+            candidate.seed = any(merge([seed], [candidate.paper]).duplicates for seed in seeds)
