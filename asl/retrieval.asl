@@ -4,6 +4,8 @@
 follow_best(10).
 most_citation_steps(2).
 
+usable(Source) :- source(Source) & not failed(Source).
+
 // What the user supplied comes first, so that a search result that is one of those papers joins it.
 @own_papers_first
 +!search(_) : own_papers_waiting <- .tell(acquisition, read_own).
@@ -13,7 +15,7 @@ most_citation_steps(2).
 
 @ask_side_by_side
 +!search(Round)
-    <- .findall(Source, source(Source) & not failed(Source), Sources);
+    <- .findall(Source, usable(Source), Sources);
        .open_round(Round, Sources); !ask_each(Sources, Round); !ask_for_seeds(Round); !close(Round).
 
 @confirm_own_papers

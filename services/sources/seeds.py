@@ -14,7 +14,7 @@ from .openalex import OpenAlex
 
 
 class SeedResult(SearchResult):
-    missing: list[str] = []  # as the user wrote them; `search.error` says if a failure may be why
+    missing: list[str]  # as the user wrote them; `search.error` says if a failure may be why
 
 
 async def look_up_seeds(seeds: Sequence[str], session: aiohttp.ClientSession, settings: Settings) -> SeedResult:
