@@ -1,22 +1,16 @@
 """One study once, however many sources and searches bring it."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from ..text import squeezed, words
-from .identifiers import arxiv_id_in, bare_doi, family_name
 from .models import Paper
+from .studies import first_records
+from .versions import is_preprint, journal_doi
 
-SHORT_TITLE_WORDS = 3  # "Editorial" or "Deep learning" names many works, even by one author
-LONG_TITLE_CHARACTERS = 30  # from here on, a title can stand in for missing authors
-
-_BIBLIOGRAPHIC = ("title", "authors", "year", "doi", "venue", "url", "abstract")
+_PLACE = ("doi", "venue", "volume", "issue", "pages", "url")
+_BIBLIOGRAPHIC = ("title", "authors", "year", "abstract", *_PLACE)
 _FILLED = (*_BIBLIOGRAPHIC, "openalex_id", "arxiv_id", "pmid", "pmcid", "cited_by", "referenced_works")
-_SIGN = re.compile(r"[+#]")
-
-_Key = tuple[str, ...]
 
 
 class Merged(BaseModel):
@@ -27,93 +21,52 @@ class Merged(BaseModel):
 def merge(known: list[Paper], new: list[Paper]) -> Merged:
     """Every known paper stays, since decisions and files refer to it. The arguments are left as they are."""
     papers = [*known, *new]
-    leaders = list(range(len(papers)))
-
-    def leader(index: int) -> int:
-        while leaders[index] != index:
-            leaders[index] = leaders[leaders[index]]
-            index = leaders[index]
-        return index
-
-    def join(one: int, other: int) -> None:
-        first, second = sorted((leader(one), leader(other)))
-        if second >= len(known):
-            leaders[second] = first
-
-    # Identifiers go first, so that a title never draws a record away from the paper that has its DOI.
-    holders: dict[_Key, int] = {}
-    for index, paper in enumerate(papers):
-        for key in _identifiers(paper):
-            join(holders.setdefault(key, index), index)
-    for index, paper in enumerate(papers):
-        for key in _title_keys(paper):
-            holder = holders.setdefault(key, index)
-            if not _namesakes(papers[holder], paper):
-                join(holder, index)
-    for index in sorted(range(len(papers)), key=lambda index: not papers[index].authors):
-        if len(title := _title(papers[index])) >= LONG_TITLE_CHARACTERS:
-            holder = holders.setdefault(("long title", title), index)
-            if not papers[index].authors:
-                join(holder, index)
-
     studies: dict[int, list[Paper]] = {}
-    for index, paper in enumerate(papers):
-        studies.setdefault(leader(index), []).append(paper)
+    for paper, first in zip(papers, first_records(papers, settled=len(known)), strict=True):
+        studies.setdefault(first, []).append(paper)
     merged = [_combined(records, settled=index < len(known)) for index, records in studies.items()]
     return Merged(papers=merged, duplicates=len(papers) - len(merged))
 
 
-def _identifiers(paper: Paper) -> Iterator[_Key]:
-    values = {
-        f"id at {paper.source}": paper.id,
-        "openalex": paper.openalex_id,
-        "doi": bare_doi(paper.doi),
-        "arxiv": arxiv_id_in(paper.arxiv_id) or arxiv_id_in(paper.doi),
-        "pmid": paper.pmid,
-        "pmcid": paper.pmcid,
-    }
-    return ((kind, value) for kind, value in values.items() if value)
-
-
-def _title(paper: Paper) -> str:
-    """Signs count: a method's successor is often its name with "++"."""
-    return "+".join(map(squeezed, _SIGN.split(paper.title)))
-
-
-def _is_short(paper: Paper) -> bool:
-    return len(words(paper.title)) <= SHORT_TITLE_WORDS and len(paper.title) < LONG_TITLE_CHARACTERS
-
-
-def _title_keys(paper: Paper) -> Iterator[_Key]:
-    if title := _title(paper):
-        authors = paper.authors[:1] if _is_short(paper) else paper.authors
-        yield from (("title", title, name) for name in map(family_name, authors) if name)
-
-
-def _namesakes(one: Paper, other: Paper) -> bool:
-    return _is_published(one) and _is_published(other) and one.doi != other.doi and _is_short(one)
-
-
-def _is_published(paper: Paper) -> bool:
-    return bool(paper.doi) and not arxiv_id_in(paper.doi)
+def duplicate_of(papers: Sequence[Paper]) -> list[int | None]:
+    """For each record, the index of the first record of the same study, or None if it is the first."""
+    return [None if first == index else first for index, first in enumerate(first_records(papers))]
 
 
 def _combined(records: list[Paper], *, settled: bool) -> Paper:
     if len(records) == 1:
         return records[0]
-    ranked = sorted(records, key=lambda record: (record.own, not _is_published(record)))
+    # A page about a paper adds nothing to its record: its text is not the paper's.
+    scholarly = [record for record in records if not record.web_page] or records
+    ranked = sorted(scholarly, key=lambda record: (record.own, not journal_doi(record), is_preprint(record)))
     base = records[0] if settled else next((record for record in records if record.own), ranked[0])
-    # What was read off a user's file is a guess, until a source's record has once taken its place.
-    guessed = base.own and not base.openalex_id
+    if base.web_page and not ranked[0].web_page:
+        if base.read_from:  # what was read is the page, and must be cited as such
+            return base.model_copy(update={"retracted": any(record.retracted for record in records)})
+        base = ranked[0].model_copy(update={"id": base.id, "relevance_score": base.relevance_score})
+
+    cited = ranked if _gives_way(base, ranked[0]) else [base, *ranked]
+    published = [record for record in cited if not is_preprint(record)]
     changes: dict[str, object] = {}
     for field in _FILLED:
-        order = ranked if guessed and field in _BIBLIOGRAPHIC else [base, *ranked]
+        order = cited if field in _BIBLIOGRAPHIC else [base, *ranked]
+        if field in _PLACE and field != "url" and published and journal_doi(cited[0]):
+            order = [cited[0], *published]  # or a journal's DOI would stand beside "arXiv"
         values = (getattr(record, field) for record in order)
-        changes[field] = next((value for value in values if value not in (None, "", [])), getattr(base, field))
-    if _is_published(base) and arxiv_id_in(str(changes["doi"])):
-        changes |= {"doi": base.doi, "url": base.url, "venue": base.venue, "year": base.year or changes["year"]}
-    changes["file"] = base.file or next((record.file for record in records if record.file), None)
+        changes[field] = next((value for value in values if value not in (None, "", [])), getattr(order[0], field))
+    if cited[0] is not base and is_preprint(base):
+        changes["cited_by"] = max((r.cited_by for r in ranked if r.cited_by is not None), default=None)
+    changes["file"] = base.file or next((record.file for record in scholarly if record.file), None)
     changes["pdf_urls"] = list(dict.fromkeys(url for record in (base, *ranked) for url in record.pdf_urls))
     changes["hosted_pdf"] = any(r.hosted_pdf for r in records if r.openalex_id == changes["openalex_id"])
+    changes["open_access"] = max((r.open_access for r in scholarly if r.open_access is not None), default=None)
     changes["retracted"] = any(record.retracted for record in records)
     return base.model_copy(update=changes)
+
+
+def _gives_way(base: Paper, best: Paper) -> bool:
+    """Whether the best record says how the study is cited, rather than the one that is kept."""
+    if base.own:
+        # What was read off a user's file is a guess, until a source's record has once taken its place.
+        return not base.openalex_id
+    return is_preprint(base) and not is_preprint(best) and bool(best.doi or best.venue)
