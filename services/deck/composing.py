@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field, replace
 
 from .design import LITDECK, Design, Layout, Purpose, Role
-from .diagrams import Drawing, lay_out_diagram
+from .diagrams import lay_out_diagram
 from .measuring import Box, line_count, measured_in
 from .models import Flow, Picture, Point, Slide, Table
 from .panels import BODIES, Text, set_line, set_points
+from .pieces import Drawing
 from .tables import Grid, lay_out_table
 from .typesetting import plain, usable
 

@@ -1,42 +1,16 @@
 """Diagrams as plain shapes, scaled to the box that they are given."""
 
-from dataclasses import dataclass, field
-from typing import Literal
-
 from ..text import one_line
 from .design import ACCENT, DEEP, INK, MUTED, RULE, TINT, WHITE
-from .measuring import Anchor, Box, Paragraph, Run, height_of, widest_word
-from .models import Diagram, Flow, Lineage, Moment, Node, Point, ThemeMap, Timeline
+from .measuring import Box, Paragraph, Run, height_of
+from .models import Diagram, Flow, Lineage, Moment, Node, Point, Prisma, ThemeMap, Timeline
+from .pieces import Drawing, Piece
+from .prisma import lay_out_prisma
 from .typesetting import SMALL, plain, usable
 
 _SIZES = (18, 16, 14, 13, 12)
 _SHORT_NAME = 20  # characters; longer text is not centred
 NODE_WIDTH, NODE_HEIGHT = 0.76, 0.72  # the most of its cell that a node of a lineage takes
-
-Site = tuple[int, int]  # a piece's place in its drawing, and its side: top, left, bottom or right, from 0
-
-
-@dataclass(frozen=True)
-class Piece:
-    form: Literal["box", "dot", "line", "arrow"]  # a line runs from its box's top left to its bottom right
-    box: Box
-    colour: str | None
-    text: list[Paragraph] = field(default_factory=list)
-    anchor: Anchor = "ctr"
-    inset: float = 0
-    joins: tuple[Site, Site] | None = None  # what a line's ends are glued to
-
-    def fits(self, reserve: int) -> bool:
-        inner = self.box.inset(self.inset)
-        width = usable(inner.width, reserve)
-        return not self.text or (height_of(self.text, width) <= inner.height and widest_word(self.text) <= width)
-
-
-@dataclass(frozen=True)
-class Drawing:
-    box: Box
-    pieces: list[Piece]
-    fits: bool
 
 
 def _flow(flow: Flow, box: Box, size: int) -> list[Piece]:
@@ -182,7 +156,7 @@ def _map(themes: ThemeMap, box: Box, size: int, reserve: int) -> list[Piece]:
     return pieces
 
 
-def _pieces(diagram: Diagram, box: Box, size: int, reserve: int) -> list[Piece]:
+def _pieces(diagram: Flow | Timeline | Lineage | ThemeMap, box: Box, size: int, reserve: int) -> list[Piece]:
     if isinstance(diagram, Flow):
         return _flow(diagram, box, size)
     if isinstance(diagram, Timeline):
@@ -192,6 +166,8 @@ def _pieces(diagram: Diagram, box: Box, size: int, reserve: int) -> list[Piece]:
 
 def lay_out_diagram(diagram: Diagram, box: Box, reserve: int) -> Drawing:
     """At the largest size that fits, else at the smallest."""
+    if isinstance(diagram, Prisma):
+        return lay_out_prisma(diagram, box, reserve)
     for size in _SIZES:
         pieces = _pieces(diagram, box, size, reserve)
         fits = all(piece.fits(reserve) and piece.box.bottom <= box.bottom + 0.5 for piece in pieces)

@@ -28,7 +28,7 @@ def leans(claim: Claim) -> bool:
 
 def marked(material: Material, paper: str, name: str) -> str:
     record = material.papers[paper]
-    return name + ", abstract only" * (record.read_from == "abstract") + ", retracted" * record.retracted
+    return material.citations.marked(paper, name + ", abstract only" * (record.read_from == "abstract"))
 
 
 def name_of(material: Material, paper: str) -> str:
@@ -92,7 +92,9 @@ def spares(material: Material, claims: Sequence[Claim], shown: Sequence[Claim]) 
 def source_doubts(material: Material, papers: Iterable[str]) -> list[str]:
     records = [material.papers[paper] for paper in papers]
     retracted, abstracts = sum(it.retracted for it in records), sum(it.read_from == "abstract" for it in records)
+    pages = sum(it.web_page for it in records)
     return [
         *([f"It cites {counted(retracted, 'retracted paper')}."] if retracted else []),
+        *([f"It cites {counted(pages, 'web page')}, not peer reviewed."] if pages else []),
         *([f"It cites {counted(abstracts, 'paper')} of which only the abstract was read."] if abstracts else []),
     ]

@@ -47,9 +47,9 @@ def print_size(slide: Slide, figure: PaperFigure) -> float:
 
 def exhibit_of(material: Material, tie: Tie) -> Picture | Table | None:
     figure, paper = tie.figure, material.citations.label(tie.figure.paper)
-    caption = _caption(figure, paper)
+    caption = _caption(figure, material)
     if caption is None and tie.link == "mention":  # the quote says what it shows
-        caption = _caption(figure.model_copy(update={"caption": ""}), paper)
+        caption = _caption(figure.model_copy(update={"caption": ""}), material)
     if caption is None:
         return None
     description = f"From {paper}. {one_line(figure.caption) or figure.label}"
@@ -89,9 +89,10 @@ def _is_tidy(rows: list[list[str]]) -> bool:
     )
 
 
-def _caption(figure: PaperFigure, paper: str) -> str | None:
+def _caption(figure: PaperFigure, material: Material) -> str | None:
     """The credit, and as many of the caption's opening sentences as it needs; None if even one is too long."""
-    credit = f"{one_line(figure.label)} of {paper}" + (f", p. {figure.page}" if figure.page else "")
+    credit = f"{one_line(figure.label)} of {material.citations.label(figure.paper)}"
+    credit = material.citations.marked(figure.paper, credit + (f", p. {figure.page}" if figure.page else ""))
     caption, shown = None, ""
     for sentence in sentences(caption_of(figure)):
         if len(shown.split()) >= _CAPTION_WORDS and not _PANEL.match(sentence):

@@ -8,6 +8,7 @@ from ..claims.showing import spelt_out
 from ..claims.standing import leans
 from ..text import one_line, squeezed, words
 from .composing import compose, suits, suits_title
+from .drafting import name_of
 from .drafts import MOST_WORDS, Draft, drafts_for
 from .exhibits import SMALLEST_PRINT, exhibit_of, print_size
 from .material import Material
@@ -100,7 +101,7 @@ class PaperSlides:
             return None
         headline = (draft.head and self._stated(draft.head)) or self._labels(draft.claims)[0]
         theme = material.theme_of[self._paper.id] if len(material.themes) > 1 else ""
-        name = f"{self._name}, abstract only" if self._paper.read_from == "abstract" else self._name
+        name = name_of(material, self._paper.id)
         kickers = [f"{theme}  ·  {name}" if theme else name, name]
         lead = _LEADS[draft.quote.kind] if draft.head and draft.quote and draft.quote.kind != draft.head.kind else ""
         slide = Slide(
@@ -172,6 +173,7 @@ class PaperSlides:
         label = one_line(tie.figure.label) if tie else ""
         doubts = {
             "the paper has been retracted": self._paper.retracted,
+            "it rests on a web page, which is not peer reviewed": self._paper.web_page,
             f"the paper does not tie {label} to this statement": tie and not tie.tight,
             "the quote refers to something outside it": any(leans(claim.text) for claim in draft.claims),
             "only the abstract was read": self._paper.read_from == "abstract",
@@ -184,7 +186,9 @@ class PaperSlides:
 
     def _notes(self, draft: Draft, exhibit: Visual | None) -> str:
         ordered = sorted(draft.claims, key=lambda claim: _STORY.index(claim.kind))
-        say = [f"This is {self._name}, “{one_line(self._paper.title)}”."]
+        say = [
+            f"This is {self._material.citations.marked(self._paper.id, self._name)}, “{one_line(self._paper.title)}”."
+        ]
         if not self._said and all(claim.kind == "finding" for claim in ordered):  # what they did, to say and not show
             ordered = [*self._material.claims(self._paper.id, "method")[:1], *ordered]
         for claim in ordered:

@@ -1,23 +1,21 @@
 """The slides that frame the findings: the title and the method."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
 
 from ..sources.models import Paper
 from ..text import counted, one_line
+from ..writing.blocks import plain
 from ..writing.citations import SAMPLE_NOTICE
+from ..writing.flow import PrismaFlow
+from ..writing.flow_counts import source_name
+from ..writing.flow_paragraph import answered, dates_of, day, failures, method_paragraph, searched
 from ..writing.models import Account
-from .composing import compose
+from .composing import compose, suits
 from .drafting import MOST_WORDS, first_that_fits, word_count
-from .material import Material, listed
-from .models import Flow, Point, Slide, Step
+from .material import Material
+from .models import Flow, Point, Prisma, Slide, Step
 
-_SOURCE_NAMES = {"openalex": "OpenAlex", "arxiv": "arXiv", "europepmc": "Europe PMC"}
 _FEW_PAPERS = 3
-
-
-def _day(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
 
 
 def _worded_by_model(material: Material) -> bool:
@@ -47,7 +45,7 @@ def cover(material: Material) -> Slide:
         slide = Slide(
             kind="title",
             title=title,
-            points=[Point(text=what), Point(text=_day(review.date))],
+            points=[Point(text=what), Point(text=day(review.date))],
             notes=material.notes(say, asides=[SAMPLE_NOTICE] if review.sample else []),
         )
         if compose(slide).fits:
@@ -96,19 +94,17 @@ def _noun(count: int, noun: str) -> str:
 
 
 def _sources(account: Account) -> str:
-    answered = [search for search in account.searches if not search.error]
-    names = list(dict.fromkeys(_SOURCE_NAMES.get(search.source.casefold(), search.source) for search in answered))
-    days = sorted({search.date.date() for search in answered})
-    failed = len(account.searches) - len(answered)
-    parts = []
-    if answered:
-        when = f"on {_day(days[0])}" if len(days) == 1 else f"from {_day(days[0])} to {_day(days[-1])}"
-        parts.append(f"{listed(names)}, {counted(len(answered), 'search', 'searches')} {when}")
+    sent, parts = answered(account.searches, "database", "web"), []
+    if sent:
+        parts.append(f"{searched(sent)}, {counted(len(sent), 'search', 'searches')} {dates_of(sent)}")
+    if exports := answered(account.searches, "export"):
+        parts.append(f"{counted(len(exports), 'export')} imported {dates_of(exports)}")
+    failed = sum(bool(search.error) and not search.retrieved for search in account.searches)
     if account.own:
         parts.append(f"{counted(account.own, 'paper')} supplied by the presenter")
     if failed:
         parts.append(f"{counted(failed, 'search', 'searches')} failed")
-    elif not answered:
+    elif not sent and not exports:
         parts.append("no database was searched")
     return "; ".join(parts) + "."
 
@@ -143,12 +139,33 @@ def _titles(papers: Sequence[Paper]) -> str:
     return "; ".join(f"“{one_line(paper.title)}”" for paper in papers)
 
 
+def _prisma(material: Material, flow: PrismaFlow, title: str, asides: Sequence[str]) -> Slide:
+    review, asked = material.review, material.review.understanding
+    sources, screening = f"Sources: {_sources(review.account)}", "Screening was automated."
+    limits = [asked.limits.describe()] if asked.limits.describe() else []
+    criteria = [*limits, *asked.include, *(f"not {criterion}" for criterion in asked.exclude)]
+    named = one_line("; ".join(criteria)) or "relevance to the question"
+    feet = (f"{sources} Criteria: {text}. {screening}" for text in (named, "; ".join([*limits, "see the report"])))
+    warnings = [" ".join(failures(review.account.searches)), caution(material)]
+    return Slide(
+        kind="method",
+        title=title,
+        kicker="Method: PRISMA 2020 flow",
+        visual=Prisma(stages=flow.stages(), warnings=list(filter(None, warnings)), description=flow.described()),
+        source=next((foot for foot in feet if suits("source", foot)), screening),
+        notes=material.notes(plain(method_paragraph(review, flow)), asides=asides),
+    )
+
+
 def method(material: Material) -> Slide:
     review, account = material.review, material.review.account
     steps = _steps(material, account)
     story = "; ".join(f"{s.count:,} {s.label}" + (f" (then {', '.join(s.losses)})" if s.losses else "") for s in steps)
     details = [
-        *(f"Search of {search.source}: {search.query} {search.filters}" for search in account.searches),
+        *(
+            f"{source_name(search.source)}, {day(search.date.date())}: {search.query} {search.filters}"
+            for search in account.searches
+        ),
         *([f"Off topic: {_titles(material.off_topic)}"] if material.off_topic else []),
         *(f"Not read: {skipped.name} ({skipped.reason})" for skipped in account.skipped),
         *(f"Warning: {warning}" for warning in review.warnings),
@@ -166,6 +183,8 @@ def method(material: Material) -> Slide:
         if account.found > len(material.theme_of)
         else f"The {'review' if review.synthesis else 'briefing'} rests on {papers}"
     )
+    if account.flow and account.searches:
+        return _prisma(material, account.flow, title, [checks, "\n".join(map(one_line, details))])
     drafts = [
         Slide(
             kind="method",

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from ..writing.flow import Stage
+
 SlideKind = Literal[
     "title",
     "section",
@@ -70,6 +72,14 @@ class Flow(BaseModel):
     steps: list[Step]
 
 
+class Prisma(BaseModel):
+    type: Literal["prisma"] = "prisma"
+    description: str
+    caption: str = ""
+    stages: list[Stage]
+    warnings: list[str] = []  # set beside the last box
+
+
 class Moment(BaseModel):
     year: int
     entries: list[Point]
@@ -113,7 +123,7 @@ class ThemeMap(BaseModel):
     branches: list[Branch]
 
 
-Diagram = Flow | Timeline | Lineage | ThemeMap
+Diagram = Flow | Prisma | Timeline | Lineage | ThemeMap
 Visual = Annotated[Picture | Table | Diagram, Field(discriminator="type")]
 
 

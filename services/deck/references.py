@@ -5,8 +5,9 @@ from collections.abc import Collection
 
 from ..sources.models import Paper
 from ..text import one_line
-from ..writing.citations import family_name
+from ..writing.citations import cautions, family_name
 from ..writing.names import name_of
+from ..writing.records import locator_of
 from .composing import compose
 from .material import Material
 from .models import Point, Slide
@@ -34,11 +35,13 @@ def _entry(material: Material, paper: Paper, brief: bool) -> Point:
     title = "" if brief else one_line(paper.title).rstrip(".")
     title += "" if not title or title.endswith(("?", "!")) else "."
     link = f"doi:{paper.doi}" if paper.doi else f"arXiv:{paper.arxiv_id}" if paper.arxiv_id else paper.url
-    marks = ["[Abstract only]"] * (paper.read_from == "abstract") + ["[Retracted]"] * paper.retracted
+    marks = ["[Abstract only]"] * (paper.read_from == "abstract") + [
+        f"[{mark.capitalize()}]" for mark in cautions(paper)
+    ]
     opening = [authors, year, title] if authors else [title, year]
     if brief:
         opening = [material.citations.name(paper.id) + "."]
-    text = " ".join(filter(None, [*opening, paper.venue and f"{paper.venue.rstrip('.')}.", link, *marks]))
+    text = " ".join(filter(None, [*opening, paper.venue and f"{locator_of(paper)}.", link, *marks]))
     return Point(text=text, stress=family_name(paper.authors[0]) if paper.authors else "")
 
 

@@ -12,9 +12,9 @@ from ..writing.citations import SAMPLE_NOTICE
 from ..writing.models import Review
 from .composing import Frame, compose
 from .design import Design
-from .diagrams import Drawing
 from .models import Outline, Picture, Slide
 from .panels import set_line
+from .pieces import Drawing
 from .tables import Grid
 from .templates import open_template
 from .theme import NAMESPACES, empty_deck

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
+from ..writing.citations import NOT_PEER_REVIEWED, RETRACTED
 from .composing import compose
 from .design import LITDECK, Design
 from .models import Fault, FaultKind, Lineage, Outline, Point, Remedy, Slide, Table, ThemeMap, Timeline
@@ -87,8 +88,9 @@ def _halves(slide: Slide) -> list[Slide]:
         groups = visual.branches[:middle], visual.branches[middle:]
         return [_part(slide, visual=visual.model_copy(update={"branches": branches})) for branches in groups]
     if isinstance(visual, Lineage):  # arrows cannot cross from slide to slide, so the labels lose a line instead
-        line = "source" if any(node.point.source for node in visual.nodes) else "text"
-        nodes = [node.model_copy(update={"point": node.point.model_copy(update={line: ""})}) for node in visual.nodes]
+        nodes = [node.model_copy(update={"point": _cautions_only(node.point)}) for node in visual.nodes]
+        if nodes == visual.nodes:
+            nodes = [node.model_copy(update={"point": node.point.model_copy(update={"text": ""})}) for node in nodes]
         if nodes != visual.nodes and all(node.point.lead for node in nodes):
             return [_part(slide, visual=visual.model_copy(update={"nodes": nodes}))]
     if isinstance(visual, Table) and len(visual.rows) > 1:
@@ -99,6 +101,11 @@ def _halves(slide: Slide) -> list[Slide]:
         middle = (len(points) + 1) // 2
         return [_part(slide, points=half) for half in (points[:middle], points[middle:])]
     return []
+
+
+def _cautions_only(point: Point) -> Point:
+    kept = [mark for mark in (RETRACTED, NOT_PEER_REVIEWED) if mark in point.source.split(", ")]
+    return point.model_copy(update={"source": ", ".join(kept)})
 
 
 def _claims_shown(slide: Slide) -> set[str | None]:

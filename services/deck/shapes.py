@@ -11,8 +11,8 @@ from pptx.oxml import parse_xml
 
 from ..text import one_line
 from .design import DEEP, INK, RULE, Slot
-from .diagrams import Drawing, Piece
 from .measuring import EMU_PER_POINT, Box, Paragraph, Run
+from .pieces import Drawing, Piece
 from .tables import CELL_MARGIN_X, CELL_MARGIN_Y, Grid
 from .theme import NAMESPACES, SLIDE_NUMBER_FIELD, geometry, solid
 

@@ -115,9 +115,10 @@ def _comparison(material: Material, claims: Sequence[Claim], details: bool, resu
     def row(claim: Claim) -> list[Point]:
         found = [cells.get(claim.paper) for cells in columns.values()]
         places = dict.fromkeys(
-            material.citations.place(it) for it in [claim] * results + [it.source for it in found if it]
+            material.citations.bare_place(it) for it in [claim] * results + [it.source for it in found if it]
         )
-        head = Point(lead=material.citations.name(claim.paper), source="; ".join(places))
+        where = material.citations.marked(claim.paper, "; ".join(places))
+        head = Point(lead=material.citations.name(claim.paper), source=where)
         if name := names.get(claim.paper):
             head = Point(
                 lead=name, source=", ".join(filter(None, [material.citations.label(claim.paper), head.source]))

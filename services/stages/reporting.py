@@ -11,7 +11,7 @@ from ..files import write_atomically
 from ..reading.models import Document, Paragraph, Section
 from ..runs.folder import RunFolder
 from ..sources.models import Paper
-from ..writing.blocks import Block, cited_claims
+from ..writing.blocks import Block, Picture, cited_claims
 from ..writing.comparison import comparison_csv
 from ..writing.exhibits import Exhibit, Spot, in_section, on_pages, spot_of, to_picture
 from ..writing.markdown import to_markdown
@@ -32,6 +32,8 @@ async def write_reports(run: Run) -> None:
         run.warn(warning := f"References are set in APA style instead of the one chosen. {error}")
         review = review.model_copy(update={"warnings": [*review.warnings, warning]})
         blocks = await run.workers.run(WORK_SECONDS, _compose, review, None, path)
+    for picture in (block for block in blocks if isinstance(block, Picture)):
+        write_atomically(path / picture.file, picture.png)
     write_atomically(run.folder.report, to_markdown(blocks))
     pdfs = {paper.id for paper in review.papers if (paper.file or "").casefold().endswith(".pdf")}
     paged = [claim for claim in cited_claims(blocks) if claim.paper in pdfs and claim.page]

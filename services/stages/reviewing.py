@@ -9,6 +9,7 @@ from ..reading.models import Document
 from ..runs.folder import RunFolder
 from ..sources.models import Paper
 from ..text import counted
+from ..writing.flow_counts import count_flow
 from ..writing.models import Account, PaperFigure, Review, Skipped
 from ..writing.results import analysis_of, final_report_of
 from ..writing.themes import group_papers
@@ -28,17 +29,24 @@ def unread_papers(folder: RunFolder) -> list[Skipped]:
     ]
 
 
-def _account(folder: RunFolder, claims_dropped: int, claims_removed: int, claims_replaced: int) -> Account:
-    ledger, skipped = folder.ledger.load(), unread_papers(folder)
+def _account(
+    run: Run, papers: list[Paper], cited: set[str], claims_dropped: int, claims_removed: int, claims_replaced: int
+) -> Account:
+    folder = run.folder
+    ledger, searches, skipped = folder.ledger.load(), folder.searches.load(), unread_papers(folder)
+    flow, own = count_flow(ledger, searches, papers, cited), len(run.manifest.inputs)
+    flow.screening_model = run.options.model
+    flow.seen_by_user = any(made.gate == "papers" and made.by == "user" for made in folder.decisions.load())
     return Account(
-        searches=folder.searches.load(),
-        found=ledger.found,
-        own=len(folder.manifest.load().inputs),
+        searches=searches,
+        found=flow.identified - own,
+        own=own,
         duplicates=len(ledger.duplicates),
         excluded=sum(not candidate.chosen and not candidate.in_reserve for candidate in ledger.candidates),
         not_chosen=sum(candidate.in_reserve for candidate in ledger.candidates),
         unread=len(skipped),
-        included=len(folder.research.load().papers),
+        included=len(papers),
+        flow=flow,
         skipped=skipped,
         claims_dropped=claims_dropped,
         claims_removed=claims_removed,
@@ -128,7 +136,7 @@ async def write_review(run: Run) -> int:
         profiles=[_profile(paper, extra, main.get(paper), struck) for paper, extra in extras.items()],
         figures=[figure for paper, document in documents.items() for figure in _figures(paper, document)],
         themes=await run.workers.run(WORK_SECONDS, group_papers, grouped, texts, understanding),
-        account=_account(folder, dropped, len(removed), replaced),
+        account=_account(run, papers, cited, dropped, len(removed), replaced),
         warnings=run.manifest.warnings,
     )
     save_review(folder, review)

@@ -103,7 +103,15 @@ class Reference:
     number: int | None = None  # in a numeric style
 
 
-Block = Heading | Paragraph | Notice | Bullets | Table | Reference
+@dataclass(frozen=True)
+class Picture:
+    file: str  # its name in the run folder
+    png: bytes
+    description: str  # the alt text
+    line: Line  # the caption
+
+
+Block = Heading | Paragraph | Notice | Bullets | Table | Reference | Picture
 
 
 def lines_of(block: Block) -> Sequence[Line]:

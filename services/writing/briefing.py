@@ -7,7 +7,7 @@ from ..claims.models import Claim, ClaimKind, Profile
 from ..claims.showing import as_quoted
 from ..sources.models import Paper
 from .blocks import Citation, Line, Quote, Span
-from .citations import Citations
+from .citations import Citations, cautions
 from .models import Review, Theme
 
 NOT_FOUND = "not found"  # "not reported" would be a claim about the paper
@@ -66,10 +66,7 @@ class Briefing:
         return [*spans, ")"] if spans else []
 
     def label(self, claim: Claim) -> str:
-        return f"{self.citations.label(claim.paper)}{self.number(claim.paper)}, {self.place(claim)}"
-
-    def place(self, claim: Claim) -> str:
-        return self.citations.place(claim) + (", retracted" if self.papers[claim.paper].retracted else "")
+        return f"{self.citations.label(claim.paper)}{self.number(claim.paper)}, {self.citations.place(claim)}"
 
     def number(self, paper: str) -> str:
         return f" [{self._numbers[paper]}]" if paper in self._numbers else ""
@@ -88,7 +85,11 @@ class Briefing:
         return self.citations.name(paper) + (f", {name}" if name else "")
 
     def names(self, papers: Sequence[Paper]) -> str:
-        return listed([self.citations.name(paper.id) for paper in papers])
+        return listed([self.name(paper) for paper in papers])
+
+    def name(self, paper: Paper) -> str:
+        """'Roe (2020) (retracted)'"""
+        return self.citations.name(paper.id) + "".join(f" ({mark})" for mark in cautions(paper))
 
 
 def worded(claim: Claim) -> str | Quote:
@@ -97,8 +98,8 @@ def worded(claim: Claim) -> str | Quote:
 
 
 def marks(paper: Paper) -> str:
-    found = {"retracted": paper.retracted, "abstract only": paper.read_from == "abstract", "off-topic": paper.off_topic}
-    return "".join(f" ({mark})" for mark, applies in found.items() if applies)
+    found = cautions(paper) + ["abstract only"] * (paper.read_from == "abstract") + ["off-topic"] * paper.off_topic
+    return "".join(f" ({mark})" for mark in found)
 
 
 def listed(items: Sequence[str]) -> str:

@@ -8,10 +8,18 @@ from ..claims.models import Claim
 from ..sources.models import Paper
 from ..text import squeezed
 from .names import name_of
+from .records import locator_of
 
 SAMPLE_NOTICE = "Demo: the papers, their authors and all their results are invented."
 
+RETRACTED, NOT_PEER_REVIEWED = "retracted", "not peer reviewed"
+
 _AUTHORS_LISTED = 6
+
+
+def cautions(paper: Paper) -> list[str]:
+    """What every citation of the paper must say."""
+    return [RETRACTED] * paper.retracted + [NOT_PEER_REVIEWED] * paper.web_page
 
 
 def family_name(author: str) -> str:
@@ -52,7 +60,14 @@ class Citations:
         """'Mnih et al., 2013, p. 4'"""
         return f"{self.label(claim.paper)}, {self.place(claim)}"
 
+    def marked(self, paper: str, text: str) -> str:
+        return ", ".join([text, *cautions(self._papers[paper])])
+
     def place(self, claim: Claim) -> str:
+        """'p. 4', or 'p. 4, retracted'."""
+        return self.marked(claim.paper, self.bare_place(claim))
+
+    def bare_place(self, claim: Claim) -> str:
         """'p. 4'; the section stands in where there are no pages."""
         if self._papers[claim.paper].read_from == "abstract":
             return "abstract only"
@@ -74,7 +89,7 @@ class Citations:
         arxiv = record.arxiv_id and f"arXiv:{record.arxiv_id}"
         link = f"https://doi.org/{record.doi}" if record.doi else arxiv or record.url
         opening = [authors, year, title] if authors else [title, year]
-        return " ".join(filter(None, [*opening, record.venue and f"{record.venue.rstrip('.')}.", link]))
+        return " ".join(filter(None, [*opening, record.venue and f"{locator_of(record)}.", link]))
 
     def in_order(self) -> list[str]:
         """The papers' ids, in the order of a reference list."""

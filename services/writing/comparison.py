@@ -10,7 +10,7 @@ from ..sources.models import Paper
 from ..spreadsheets import inert
 from .blocks import Block, Citation, Heading, Line, Paragraph, Quote, Strong, Table
 from .briefing import NOT_FOUND, Briefing, marks, worded
-from .citations import SAMPLE_NOTICE
+from .citations import SAMPLE_NOTICE, cautions
 from .models import Review
 from .records import link_of
 
@@ -52,7 +52,7 @@ def comparison(briefing: Briefing) -> Iterator[Block]:
     grouped = len({row.group for row in rows}) > 1
 
     def cell(claim: Claim | None) -> Line:
-        return [worded(claim), " (", Citation(briefing.place(claim), claim), ")"] if claim else [NOT_FOUND]
+        return [worded(claim), " (", Citation(briefing.citations.place(claim), claim), ")"] if claim else [NOT_FOUND]
 
     def name(paper: Paper) -> Line:
         return [Strong(briefing.known_as(paper.id)), briefing.number(paper.id) + marks(paper)]
@@ -76,7 +76,7 @@ def comparison_csv(review: Review) -> bytes:
     for row in _rows(briefing):
         paper = row.paper
         cells = [
-            briefing.citations.name(paper.id),
+            briefing.name(paper),
             str(paper.year or ""),
             paper.title,
             "; ".join(paper.authors),
@@ -94,14 +94,13 @@ def _sourced(briefing: Briefing, claim: Claim | None) -> tuple[str, str]:
     if claim is None:
         return NOT_FOUND, ""
     said = worded(claim)
-    return said.text if isinstance(said, Quote) else said, briefing.citations.place(claim)
+    return said.text if isinstance(said, Quote) else said, briefing.citations.bare_place(claim)
 
 
 def _notes(review: Review, row: _Row) -> list[str]:
     notes = {
-        "retracted": row.paper.retracted,
         "abstract only": row.paper.read_from == "abstract",
         "worded by a language model": any(claim and claim.written_by == "model" for claim in row.cells),
         SAMPLE_NOTICE: review.sample,
     }
-    return [note for note, applies in notes.items() if applies]
+    return cautions(row.paper) + [note for note, applies in notes.items() if applies]

@@ -11,22 +11,24 @@ from pybtex.database.output.bibtex import Writer
 
 from ..sources.models import Paper
 from ..text import STOPWORDS, one_line, words
-from .citations import SAMPLE_NOTICE, Citations
+from .citations import SAMPLE_NOTICE, Citations, cautions
 from .models import Review
 from .names import Name
-from .records import Kind, authors_of, kind_of, link_of, venue_of
+from .records import Kind, authors_of, kind_of, link_of, pages_of, venue_of
 
 # The entry's type, and the field that holds the venue.
 _BIBTEX: dict[Kind, tuple[str, str]] = {
     "article": ("article", "journal"),
     "conference": ("inproceedings", "booktitle"),
     "preprint": ("misc", "howpublished"),
+    "webpage": ("misc", "howpublished"),
     "other": ("misc", "howpublished"),
 }
 _RIS: dict[Kind, tuple[str, str]] = {
     "article": ("JOUR", "secondary_title"),
     "conference": ("CPAPER", "secondary_title"),
     "preprint": ("UNPB", "publisher"),
+    "webpage": ("ELEC", "secondary_title"),
     "other": ("GEN", "publisher"),
 }
 _COMMANDS = {"\\": "backslash", "{": "braceleft", "}": "braceright", "~": "asciitilde", "^": "asciicircum"}
@@ -69,6 +71,9 @@ def to_ris(review: Review) -> str:
             "title": paper.title,
             "year": str(paper.year or ""),
             venue: venue_of(paper),
+            "volume": paper.volume or "",
+            "number": paper.issue or "",
+            **dict(zip(("start_page", "end_page"), pages_of(paper), strict=False)),
             "type_of_work": "Preprint" if kind_of(paper) == "preprint" else "",
             "doi": paper.doi or "",
             "abstract": paper.abstract,
@@ -97,7 +102,7 @@ def _keyed(review: Review) -> Iterator[tuple[str, Paper]]:
 
 
 def _note(review: Review, paper: Paper) -> str:
-    return " ".join(["Retracted."] * paper.retracted + [SAMPLE_NOTICE] * review.sample)
+    return " ".join([f"{mark.capitalize()}." for mark in cautions(paper)] + [SAMPLE_NOTICE] * review.sample)
 
 
 def _entry(paper: Paper, note: str) -> Entry:
@@ -106,6 +111,9 @@ def _entry(paper: Paper, note: str) -> Entry:
         "title": _title(paper.title),
         "year": str(paper.year or ""),
         venue: _tex(venue_of(paper)),
+        "volume": _tex(paper.volume or ""),
+        "number": _tex(paper.issue or ""),
+        "pages": _tex("--".join(pages_of(paper))),
         "doi": _address(paper.doi),
         "eprint": _address(paper.arxiv_id),
         "archiveprefix": "arXiv" if paper.arxiv_id else "",

@@ -15,6 +15,7 @@ from .blocks import (
     Link,
     Notice,
     Paragraph,
+    Picture,
     Reference,
     Span,
     Strong,
@@ -43,6 +44,8 @@ def _block(block: Block) -> str:
             return f"> {_opening(line)}"
         case Reference(_, line, number):
             return f"\\[{number}] {_line(line)}" if number else _opening(line)
+        case Picture(file, _, description, line):
+            return "![" + _escaped(one_line(description)).replace("]", "\\]") + f"]({file})\n\n{_opening(line)}"
         case Bullets(items):
             return "\n".join(f"- {_opening(item)}" for item in items)
         case Table(header, rows):

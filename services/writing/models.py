@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from ..claims.models import Cites, Claim, Profile
 from ..questions.models import Understanding
 from ..sources.models import Paper, Search
+from .flow import PrismaFlow
 
 
 class Skipped(BaseModel):
@@ -29,6 +30,7 @@ class Account(BaseModel):
     unread: int = 0
     included: int = 0
     skipped: list[Skipped] = []  # the unread ones
+    flow: PrismaFlow | None = None  # the same in full; None in older run folders
     claims_dropped: int = 0  # by their check
     claims_removed: int = 0  # by the user
     claims_replaced: int = 0  # a model's wordings that failed, and gave way to the paper's own sentence

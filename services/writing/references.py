@@ -12,7 +12,7 @@ from .styles import ITALIC_OFF, ITALIC_ON, Style
 
 _ADDRESS = re.compile(r"(https?://\S*[^\s.,;\]>]|\b10\.\d{4,9}/\S*[^\s.,;\]>])")
 _ITALICS = re.compile(f"([{ITALIC_ON}{ITALIC_OFF}])")
-# Records hold no volume, from which some styles conclude that a published paper is not yet in print.
+# Where a record has no volume, some styles conclude that a published paper is not yet in print.
 _NOT_IN_PRINT = re.compile(r" \[Preprint\]|, ahead of print| Advance online publication\.")
 # What citeproc leaves of empty fields, and the stops that it doubles.
 _SLIPS = [

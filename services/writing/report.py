@@ -96,7 +96,7 @@ def _provenance(briefing: Briefing) -> str:
 def _warnings(briefing: Briefing) -> Iterator[str]:
     told = " ".join(warning for warning in briefing.review.warnings if "retracted" in warning)
     if retracted := [paper for paper in briefing.review.papers if paper.retracted and paper.title not in told]:
-        yield f"Retracted, and not to be relied on: {briefing.names(retracted)}."
+        yield f"Retracted, and not to be relied on: {listed([briefing.citations.name(it.id) for it in retracted])}."
     addressing, total = len(briefing.addressing()), len(briefing.discussed)
     if addressing < total / 2 and not any("on the question itself" in said for said in briefing.review.warnings):
         share = f"only {addressing:,}" if addressing else "none"

@@ -176,7 +176,7 @@ def _where_to_start(briefing: Briefing, papers: Sequence[Paper]) -> Iterator[str
     links = {(link.paper, link.cited) for link in briefing.review.cites if {link.paper, link.cited} <= known}
     (most, count), (_, second), *_ = [*Counter(cited for _, cited in links).most_common(2), ("", 0), ("", 0)]
     if count > max(second, 1):
-        name = "It" if most == closest.id else briefing.citations.name(most)
+        name = "It" if most == closest.id else briefing.name(briefing.papers[most])
         yield f"{name} is the one that the others cite most ({count:,} of {len(papers) - 1:,})."
     years = [paper.year or 0 for paper in papers]
     latest = [paper for paper in papers if paper.year == max(years)]

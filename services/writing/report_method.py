@@ -5,19 +5,27 @@ from collections.abc import Iterator, Sequence
 from ..acquisition.by_hand import BY_HAND_HEADING, HAND_IN_FLAG, HOW_TO_HAND_IN, to_fetch_by_hand
 from ..sources.models import Paper, Search
 from ..text import counted
-from .blocks import Block, Bullets, Code, Heading, Line, Link, Paragraph, Strong, Table
+from .blocks import Block, Bullets, Code, Heading, Line, Link, Paragraph, Picture, Strong, Table
 from .briefing import Briefing
+from .flow import PrismaFlow
+from .flow_counts import source_name
+from .flow_paragraph import method_paragraph
 from .models import Account, Review, Skipped
 from .report_synthesis import removed_count
 
-_SOURCE_NAMES = {"openalex": "OpenAlex", "arxiv": "arXiv", "europepmc": "Europe PMC"}
+PRISMA_FILE = "prisma.png"
+_STEPS = {"citations": "Citation searching", "seeds": "Seed papers", "export": "Export"}
 
 
 def method(briefing: Briefing, further_warnings: Sequence[str], style: str) -> Iterator[Block]:
     review = briefing.review
     yield Heading(2, "Method")
+    if flow := review.account.flow:
+        yield Paragraph(method_paragraph(review, flow))
+        yield from _diagram(flow)
     yield from _search(review)
-    yield from _counts(review.account)
+    if not flow:
+        yield from _counts(review.account)
     yield from _claims(review)
     yield from _synthesis(briefing)
     yield from _conventions(style)
@@ -51,6 +59,19 @@ def method(briefing: Briefing, further_warnings: Sequence[str], style: str) -> I
         yield Bullets([[warning] for warning in further_warnings])
 
 
+def _diagram(flow: PrismaFlow) -> Iterator[Block]:
+    from .flow_picture import flow_png
+
+    caption: Line = [
+        "Flow of records, after PRISMA 2020 (Page et al., 2021, ",
+        Link("https://doi.org/10.1136/bmj.n71"),
+        "). Records from every origin were screened together. Each screening decision and its reason is in ",
+        Code("screening.csv"),
+        ".",
+    ]
+    yield Picture(PRISMA_FILE, flow_png(flow), flow.described(), caption)
+
+
 def _search(review: Review) -> Iterator[Block]:
     searches, limits = review.account.searches, review.understanding.limits.describe()
     yield Heading(3, "Search")
@@ -60,22 +81,23 @@ def _search(review: Review) -> Iterator[Block]:
     else:
         yield Paragraph(["No database was searched, so the review covers only the papers that were supplied."])
     if limits or searches:
-        yield Paragraph([f"Limits stated in the question: {limits or 'none'}."])
+        yield Paragraph([f"Limits: {limits or 'none'}."])
 
 
 def _search_row(search: Search) -> list[Line]:
     return [
-        [_SOURCE_NAMES.get(search.source, search.source)],
+        [_STEPS.get(search.kind) or source_name(search.source)],
         [str(search.round)],
         [search.date.date().isoformat()],
         [Code(search.query)],
         [Code(search.filters) if search.filters else "none"],
-        [f"failed: {search.error}" if search.error else f"{search.hits:,}"],
+        [f"{'incomplete' if search.retrieved else 'failed'}: {search.error}" if search.error else f"{search.hits:,}"],
         [f"{search.retrieved:,}"],
     ]
 
 
 def _counts(account: Account) -> Iterator[Block]:
+    """For a run folder from before the flow was kept."""
     gained = {"Retrieved by the searches": account.found, "Supplied as files": account.own}
     lost = {
         "Duplicates": account.duplicates,
@@ -155,4 +177,4 @@ def _paper_list(briefing: Briefing, heading: str, opening: str, papers: list[Pap
     if papers:
         yield Heading(3, heading)
         yield Paragraph([opening])
-        yield Bullets([[f"{briefing.citations.name(paper.id)}: {paper.title}"] for paper in papers])
+        yield Bullets([[f"{briefing.name(paper)}: {paper.title}"] for paper in papers])

@@ -19,6 +19,7 @@ from .blocks import (
     Link,
     Notice,
     Paragraph,
+    Picture,
     Reference,
     Span,
     Strong,
@@ -99,6 +100,9 @@ class _Page:
                 return "<ul>" + "".join(f"<li>{self._line(item)}</li>" for item in items) + "</ul>"
             case Reference(_, line, number):
                 return f'<p class="reference">{f"[{number}] " if number else ""}{self._line(line)}</p>'
+            case Picture(_, png, description, line):
+                image = f'<img alt="{escape(description)}" src="data:image/png;base64,{b64encode(png).decode()}">'
+                return f"<figure>{image}<figcaption>{self._line(line)}</figcaption></figure>"
             case Table(header, rows, widths):
                 head = "".join(f'<th scope="col">{_text(name)}</th>' for name in header)
                 body = "".join(f"<tr>{''.join(f'<td>{self._line(cell)}</td>' for cell in row)}</tr>" for row in rows)

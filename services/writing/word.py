@@ -26,6 +26,7 @@ from .blocks import (
     Link,
     Notice,
     Paragraph,
+    Picture,
     Reference,
     Strong,
     Table,
@@ -114,6 +115,12 @@ class _Writer:
                 mark = str(self._bookmarks[paper])
                 paragraph._p.insert(1, _child(paragraph._p, "bookmarkStart", id=mark, name=f"reference_{mark}"))
                 _child(paragraph._p, "bookmarkEnd", id=mark)
+            case Picture(_, png, description, line):
+                paragraph = self._paragraph("Normal", [])
+                paragraph.paragraph_format.keep_with_next = True
+                shape = paragraph.add_run().add_picture(BytesIO(png), width=Emu(_PAPER[0] - 2 * _MARGIN))
+                shape._inline.docPr.set("descr", one_line(description))
+                self._paragraph("Aside", line)
             case Table():
                 self._table(block)
 
