@@ -3,10 +3,11 @@
 import asyncio
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from ...config import Settings
+from ..files import write_atomically
 from ..reading.models import Document
 from ..runs.models import Route
 from ..sources.identifiers import arxiv_id_in
@@ -35,6 +36,7 @@ class Lead(NamedTuple):
 
     route: Route
     link: str = ""  # Europe PMC's is known only after a look-up
+    page: Literal["kept", "live"] | None = None  # of a web page: the search engine's copy, or the page itself
 
     @property
     def name(self) -> str:
@@ -45,7 +47,7 @@ class Lead(NamedTuple):
 
     @property
     def suffix(self) -> str:
-        return _SUFFIXES.get(self.route, ".pdf")
+        return ".md" if self.page else _SUFFIXES.get(self.route, ".pdf")
 
 
 def leads_to(paper: Paper, settings: Settings) -> list[Lead]:
@@ -54,6 +56,9 @@ def leads_to(paper: Paper, settings: Settings) -> list[Lead]:
         leads += [Lead("arxiv_pdf", f"{_ARXIV}/pdf/{arxiv_id}"), Lead("arxiv_html", f"{_ARXIV}/html/{arxiv_id}")]
     links = [link for link in paper.pdf_urls if not (arxiv_id and arxiv_id_in(link) == arxiv_id)]
     leads += [Lead("open_access", link) for link in links if not europepmc.is_challenge(link)][:MAX_LOCATIONS]
+    if paper.web_page and paper.url:
+        leads += [Lead("open_access", paper.url, "kept")] * bool(paper.page_text)
+        leads += [Lead("open_access", paper.url, "live")] * (paper.url not in paper.pdf_urls)
     if europepmc.may_hold(paper):
         leads.append(Lead("europepmc"))
     if paper.hosted_pdf and paper.openalex_id:
@@ -107,7 +112,9 @@ class Fetcher:
         if lead.route == "europepmc":
             link = await europepmc.full_text_link(paper, self._settings.europepmc_url.rstrip("/"), self._downloader)
             await self._downloader.fetch_markup(link, destination, "application/xml")
-        elif lead.route == "arxiv_html":
+        elif lead.page == "kept":
+            write_atomically(destination, paper.page_text)
+        elif lead.route == "arxiv_html" or lead.page:
             await self._downloader.fetch_markup(link, destination, "text/html")
         else:
             key = key_of(self._settings) if lead.route == "openalex_copy" else ""

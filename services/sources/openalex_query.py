@@ -1,38 +1,18 @@
 """A Query and its Limits in OpenAlex's syntax."""
 
-import re
-
 from ..questions.models import Limits, Query
-from ..text import one_line
+from .syntax import boolean_text, inert
 
 SCHOLARLY_TYPES = ("article", "review", "preprint", "conference-paper", "book-chapter", "dissertation", "report")
 
-_SYNTAX = re.compile(r'["“”„«»()\[\]{}|!*?~^:\\/,<>=&]')
-_OPERATOR = re.compile(r"\b(?:AND|OR|NOT)\b")
-
 
 def search_text(query: Query) -> str:
-    """An AND of ORs. Nothing inside a term can act as an operator."""
-    groups = (tuple(dict.fromkeys(filter(None, map(_term, group)))) for group in query.groups)
-    return " AND ".join(
-        terms[0] if len(terms) == 1 else f"({' OR '.join(terms)})" for terms in dict.fromkeys(groups) if terms
-    )
-
-
-def _term(text: str) -> str:
-    term = _OPERATOR.sub(lambda word: word[0].lower(), one_line(_SYNTAX.sub(" ", text)))
-    if not any(character.isalnum() for character in term):
-        return ""
-    return term if term.isalnum() and term.lower() not in ("and", "or", "not") else f'"{term}"'
+    return boolean_text(query)
 
 
 def title_query(title: str) -> str:
     """The title's words, which OpenAlex joins with AND."""
-    return one_line(_SYNTAX.sub(" ", title)).lower()
-
-
-def operator_count(text: str) -> int:
-    return len(_OPERATOR.findall(text))
+    return inert(title).lower()
 
 
 def filters_for(limits: Limits) -> dict[str, str]:
@@ -44,6 +24,8 @@ def filters_for(limits: Limits) -> dict[str, str]:
         filters["to_publication_date"] = f"{limits.to_year:04}-12-31"
     if limits.min_citations:
         filters["cited_by_count"] = f">{limits.min_citations - 1}"
+    if limits.open_access:
+        filters["is_oa"] = "true"
     return filters
 
 

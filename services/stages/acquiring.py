@@ -10,6 +10,7 @@ from ..acquisition.by_hand import BY_HAND_FILE, as_text, to_fetch_by_hand
 from ..acquisition.download import Downloader, DownloadFailed
 from ..acquisition.identity import is_same_paper
 from ..acquisition.routes import Fetcher, Lead, leads_to, read_markup
+from ..acquisition.web_page import read_web_page
 from ..demo.catalogue import is_sample
 from ..errors import LitdeckError
 from ..evidence.indexing import index_paper, is_indexed
@@ -127,9 +128,11 @@ class Acquiring:
         try:
             if lead.suffix == ".pdf":
                 document = await self._parse(record.id, str(path.relative_to(self._folder.path)))
+            elif lead.page:
+                document = await self._run.workers.run(seconds, read_web_page, path, record.title, lead.page == "live")
             else:
                 document = await self._run.workers.run(seconds, read_markup, lead.route, path)
-            if not is_same_paper(record, document):
+            if not (record.web_page and link == record.url) and not is_same_paper(record, document):
                 raise UnreadablePaper("the link leads to another paper")
         except (UnreadablePaper, WorkerLost):
             fetcher.forget(link)
@@ -201,7 +204,7 @@ class Acquiring:
             reading = self._folder.reading(paper.id).load()
             if reading.outcome in ("full_text", "abstract"):
                 why = reading.failures if reading.outcome == "abstract" else []
-                how = {"file": reading.file, "read_from": reading.outcome, "why_no_full_text": why}
+                how = {"file": reading.file, "read_from": reading.outcome, "why_no_full_text": why, "page_text": ""}
                 papers.append(paper.model_copy(update=how))
                 sample = sample or is_sample(self._folder.document(paper.id).load())
         notice = SAMPLE_NOTICE if sample else None

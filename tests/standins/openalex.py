@@ -296,7 +296,8 @@ class _Handler(BaseHTTPRequestHandler):
         except ConnectionError:
             pass  # the client has seen enough
 
-    do_POST = do_GET
+    def do_POST(self):
+        self.do_GET()
 
     def log_message(self, *_):
         pass

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from litdeck.config import Settings
 from litdeck.services.errors import BadInput
 from litdeck.services.questions.models import Limits, Query
-from litdeck.services.sources import openalex
+from litdeck.services.sources import openalex, transport
 from litdeck.services.sources.http import open_session
 from litdeck.services.sources.openalex import OpenAlex, SourceFailed
-from litdeck.services.sources.openalex_query import operator_count, search_text
+from litdeck.services.sources.openalex_query import search_text
+from litdeck.services.sources.syntax import operator_count
 from litdeck.tests.shared_data import DATA, needs_shared
 from litdeck.tests.standins.openalex import OpenAlexStandIn, Reply, work
 from litdeck.tests.standins.openalex_search import compile_search
@@ -22,7 +23,7 @@ REPLIES = DATA / "openalex" / "replies"
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(openalex, "FIRST_BACKOFF", 0.001)
+    monkeypatch.setattr(transport, "FIRST_BACKOFF", 0.001)
     monkeypatch.setattr(openalex, "NARROW_INTERVAL", 0)
     with OpenAlexStandIn([work(1, "Owls at night")], key=KEY) as stand_in:
         yield stand_in
@@ -109,9 +110,9 @@ async def test_passing_faults_are_retried(server, fault):
     [
         ("daily_budget", 0, 1, "LITDECK_OPENALEX_KEY"),
         ("first_dollar", 300, 1, "in 5 minutes"),
-        ("503", 0, openalex.ATTEMPTS, "HTTP 503"),
+        ("503", 0, transport.ATTEMPTS, "HTTP 503"),
         ("504", 0, 1, "narrower"),
-        ("html", 0, openalex.ATTEMPTS, "login"),
+        ("html", 0, transport.ATTEMPTS, "login"),
     ],
 )
 async def test_lasting_faults_name_the_way_out(server, fault, retry_after, requests, advice):
@@ -124,7 +125,7 @@ async def test_lasting_faults_name_the_way_out(server, fault, retry_after, reque
 
 
 async def test_a_silent_host_is_asked_once(server, monkeypatch):
-    monkeypatch.setattr(openalex, "ANSWER_SECONDS", 0.5)
+    monkeypatch.setattr(transport, "ANSWER_SECONDS", 0.5)
     server.fail("stall", times=9)
     with pytest.raises(SourceFailed, match=r"does not answer.*network") as failure:
         await search(server.url)
@@ -151,7 +152,7 @@ async def test_a_failed_look_up_is_unreachable(server, monkeypatch):
 
 
 async def test_an_oversized_reply_is_refused(server, monkeypatch):
-    monkeypatch.setattr(openalex, "MAX_REPLY_BYTES", 100)
+    monkeypatch.setattr(transport, "MAX_REPLY_BYTES", 100)
     with pytest.raises(SourceFailed, match="reply is over"):
         await search(server.url)
 
