@@ -35,6 +35,7 @@ _MAX_MACRO = 10_000  # characters; macros that double each other would fill the 
 # IEEE Xplore starts an entry right after the brace that ends the one before.
 _START = re.compile(r"(?:^[ \t]*|(?<=\})[ \t,]{0,4})@[ \t]*([A-Za-z]+)\s{0,4}([{(])", re.M)
 _KEY = re.compile(r"[^,=]*,|[^,=]*(?=[})]\s*$)")
+_STRAY_TITLE = re.compile(r"^[ \t]*title[ \t]*=", re.I | re.M)
 _GAP = re.compile(r"(?:[\s,]|%.*)*+")
 _NAME = re.compile(r"([^={}\",\n]+)=\s*")
 _BARE = re.compile(r"[^\s,#{})\"]*")
@@ -62,6 +63,7 @@ _MARKUP = re.compile(
     r"|\$(?=[^$]{0,80}[\\^_])[^$]{1,200}\$|\$[^$\s]{1,20}\$(?!\d)"  # a formula, not two prices
     r"|\\[A-Za-z]+\s?|\\.|[{}]|---?|``|''|(?<=[\w.])~"
 )
+_DOTLESS = re.compile(r"(?<=.)\\([ij])\b ?")  # under an accent, where Unicode wants the ordinary letter
 _PLAIN = {"{": "", "}": "", "--": "–", "---": "—", "``": "“", "''": "”", "~": " "}
 
 
@@ -87,7 +89,7 @@ def bibtex_entries(text: str) -> Iterator[Entry | Problem]:
             continue
         key = None if kind == "string" else _KEY.match(body)
         try:
-            fields = dict(_fields(body, key.end() if key else 0, macros))
+            fields, closed = _fields(body, key.end() if key else 0, macros)
         except _Broken as error:
             yield Problem(line=line, reason=str(error))
             continue
@@ -98,14 +100,18 @@ def bibtex_entries(text: str) -> Iterator[Entry | Problem]:
                 name: _texts(name, value) for name, value in fields.items() if name in _WANTED and value.strip("{} ")
             }
             yield Entry(line, by_field(tags, _LAYOUT), names_apart=True)
+        if stray := _STRAY_TITLE.search(body, closed):
+            at = line + text.count("\n", start.start(), start.end() + stray.start())
+            yield Problem(line=at, reason="this title is in no entry: a line such as @article{key, is missing above it")
 
 
 def _commented_out(text: str, at: int) -> bool:
-    before = text[max(0, at - 200) : at]
-    return "\n" in before and before.rpartition("\n")[2].lstrip().startswith("%")
+    return text[max(0, at - 200) : at].rpartition("\n")[2].lstrip().startswith("%")
 
 
-def _fields(body: str, at: int, macros: dict[str, str]) -> Iterator[tuple[str, str]]:
+def _fields(body: str, at: int, macros: dict[str, str]) -> tuple[dict[str, str], int]:
+    """The entry's fields, and where it ends."""
+    fields: dict[str, str] = {}
     name = "the key"
     while True:
         at = gap.end() if (gap := _GAP.match(body, at)) else at
@@ -114,7 +120,7 @@ def _fields(body: str, at: int, macros: dict[str, str]) -> Iterator[tuple[str, s
         if body[at] in "})":
             if re.match(r"\s*,\s*[\w-]+\s*=", body[at + 1 :]):
                 raise _Broken(f"there is a closing brace too many in {name}")
-            return
+            return fields, at
         if not (field := _NAME.match(body, at)):
             raise _Broken(f"what follows {name} is no field: check its braces and quotes")
         name, parts = field[1].strip().lower(), []
@@ -123,7 +129,7 @@ def _fields(body: str, at: int, macros: dict[str, str]) -> Iterator[tuple[str, s
             part, at = _value(body, join.end(), name, macros)
             parts.append(part)
             join = _JOIN.match(body, at) if len(parts) < 100 else None
-        yield name, "".join(parts)
+        fields[name] = fields.get(name) or "".join(parts)
 
 
 def _value(body: str, at: int, name: str, macros: dict[str, str]) -> tuple[str, int]:
@@ -166,11 +172,7 @@ def _spelt(markup: str) -> str:
     if (known := _PLAIN.get(markup, _SIGNS.get(markup.rstrip()))) is not None:
         return known
     try:
-        text = str(
-            _converter().latex_to_text(
-                re.sub(r"\\([ij])\b ?", r"\1", markup) if markup[1:3] not in ("i", "i ") else markup
-            )
-        )
+        text = str(_converter().latex_to_text(_DOTLESS.sub(r"\1", markup)))
     except Exception:  # the library raises all sorts for a command that lacks its arguments
         return _COMMAND.sub("", markup).strip("$")
     return "" if "%s" in text else text

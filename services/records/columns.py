@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..text import squeezed
+from ..text import squeezed, words
 from .models import Entry, Field, Problem
-from .tagged import RIS, WEB_OF_SCIENCE
+from .dialects import RIS, WEB_OF_SCIENCE
 
 HEADER_ROWS = 50  # some databases describe the search above the table
 
 _HEADINGS: dict[Field, str] = {
     "title": """title, article title, document title, item title, paper title, primary title, study title, record title,
-        title primary, titles, titel, titre, titulo, titolo, 标题, 题名, publication title, display name, paper, article""",
+        title primary, titles, titel, titre, titulo, titolo, 标题, 题名, publication title, display name""",
     "abstract": """abstract, abstract note, abstract text, abstracts, notes abstract, article abstract, paper abstract,
         summary, brief summary, zusammenfassung, resume, resumen, resumo, 摘要, description""",
     "authors": """author full names, authors, author, author names, author name, authors primary, first authors,
@@ -21,11 +21,12 @@ _HEADINGS: dict[Field, str] = {
     "year": """year, publication year, published year, pub year, year published, year of publication,
         publication date, date published, pub date, published, date, cover date, date of publication, jahr, annee, ano""",
     "doi": "doi, doi link, doi url, item doi, article doi, digital object identifier",
-    "venue": """journal, source title, publication title, journal book, journal title, journal name, venue, pub title,
+    "venue": """journal, source title, publication title, journal book, journal title, source title anthology title,
+        journal name, venue, pub title,
         publication venue, secondary title, periodical full, primary location source display name, proceedings title,
         book title, publication, source, conference name""",
     "volume": "volume, journal volume, vol",
-    "issue": "issue, journal issue, number",
+    "issue": "issue, journal issue, issue number, number",
     "pages": "pages, pagination, page range, page start, start page, first page, art no, article number",
     "last_page": "page end, end page, last page",
     "pmid": "pmid, pubmed id, pubmed, medline pmid, ids pmid",
@@ -35,10 +36,12 @@ _HEADINGS: dict[Field, str] = {
         full text link, pdf link, dimensions url, study url""",
     "kind": "document type, publication type, publication types, doc types, type",
     "retracted": "retracted, is retracted",
+    "citation": "citation",
     "notes": "extra",
 }
 _NAMES = {field: [squeezed(name) for name in names.split(",")] for field, names in _HEADINGS.items()}
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_FILLERS = frozenset(words("of the full original english en paper article study publication record work reference dc"))
 _RIS_ONLY = frozenset({"ty", "t1", "n2", "do"})
 
 
@@ -74,6 +77,9 @@ def header_in(cells: Sequence[str]) -> Header | None:
         wanted = [*headings, *(tag.lower() for tag in tags.get(field, ()))]
         if found := [index for heading in wanted if heading in names for index in _places(heading, names)]:
             columns[field] = found
+    for field in ("title", "abstract"):
+        if field not in columns and (found := [index for index, cell in enumerate(cells) if _calls(cell, field)]):
+            columns[field] = found[:1]
     if "title" in columns:
         # "Publication Title" is the journal wherever another column holds the title.
         title = columns["title"] = columns["title"][:1]
@@ -94,6 +100,16 @@ def best_header(rows: Iterable[tuple[int, Sequence[str]]]) -> tuple[int, Header]
         if (header := header_in(cells)) and (place == 0 or len(cells) > 1 or squeezed(cells[0]) == "title")
     ]
     return max(found, key=lambda candidate: len(candidate[1].columns), default=None)
+
+
+def field_headed(cell: str) -> Field | None:
+    return next((field for field, names in _NAMES.items() if squeezed(cell) in names), None)
+
+
+def _calls(cell: str, field: str) -> bool:
+    """A heading of someone's own, such as "Title of the study" or "Full abstract"."""
+    parts = set(words(cell)) if len(cell) < 100 else set()
+    return field in parts and parts - {field} <= _FILLERS
 
 
 def _places(heading: str, names: list[str]) -> list[int]:

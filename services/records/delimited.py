@@ -4,8 +4,8 @@ import csv
 from collections.abc import Iterator
 from itertools import islice
 
-from .columns import HEADER_ROWS, Header, best_header
-from .models import Entry, Problem
+from .columns import HEADER_ROWS, Header, best_header, field_headed
+from .models import Entry, Field, Problem
 
 MAX_ROW_LINES = 2_000
 MAX_CELL_CHARACTERS = 10_000_000  # lists of cited works outgrow the csv module's default
@@ -25,7 +25,30 @@ def delimited_entries(text: str, opening: str) -> tuple[int, Iterator[Entry | Pr
     if not found:
         return None
     line, header, delimiter = max(found, key=lambda candidate: (len(candidate[1].columns), len(candidate[1].cells)))
+    if _lists_fields_downwards(top[line - 1 :], delimiter):
+        return line, _downward_entries(text.split("\n"), line - 1, delimiter)
     return line, header.entries(_rows(text, line, header, delimiter))
+
+
+def _lists_fields_downwards(lines: list[str], delimiter: str) -> bool:
+    """Embase can write each field on a row of its own, name first."""
+    fields = [field_headed(cells[0]) for line in lines if (cells := _lenient(line, delimiter))]
+    return fields[:1] == ["title"] and len(set(fields) - {None}) > 2
+
+
+def _downward_entries(lines: list[str], at: int, delimiter: str) -> Iterator[Entry]:
+    start = at
+    values: dict[Field, list[list[str]]] = {}
+    for index in range(at, len(lines)):
+        name, *cells = _lenient(lines[index], delimiter) or [""]
+        field = field_headed(name)
+        if field == "title" and values:
+            yield Entry(start + 1, values, names_apart=True)
+            start, values = index, {}
+        if field:  # "Source title" is better than the "Source" before it, which is a whole citation
+            held = values.setdefault(field, [])
+            held.insert(0 if name.lower() == "source title" else len(held), [cell for cell in cells if cell.strip()])
+    yield Entry(start + 1, values, names_apart=True)
 
 
 def _rows(text: str, at: int, header: Header, delimiter: str) -> Iterator[tuple[int, list[str]] | Problem]:

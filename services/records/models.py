@@ -27,6 +27,8 @@ Field = Literal[
     "kind",
     "retracted",
     "accession",
+    "custom",
+    "citation",
     "database",
     "notes",
 ]

@@ -35,6 +35,10 @@ _RETRACTED_TITLE = re.compile(
     r"|^(?:RETRACTED|WITHDRAWN) (?=[A-Z]\w*[a-z]|A )"
 )
 _RETRACTED_KIND = re.compile(r"(?:^|[;,] ?)(?:retracted|withdrawn)\b", re.I)
+_CITATION = re.compile(
+    r"\. \d{4}[^;.]{0,20};(\w+)(?:\(([^()]{1,20})\))?(?::([\w-]+))?"
+)  # PubMed's: 2020 Feb;63(2):10-8
+_IDENTIFYING = {"title", "abstract", "authors", "year", "doi", "venue", "volume", "issue", "pages", "pmid", "url"}
 _YES = frozenset({"yes", "y", "true", "1", "x", "retracted"})
 
 _T = TypeVar("_T")
@@ -45,6 +49,7 @@ def paper_from(entry: Entry) -> Paper:
     urls = [url.rstrip(";,") for value in entry.every("url") for url in _URL.findall(value)]
     doi = _doi(entry, urls)
     title = ": ".join(filter(None, [_text(entry, "title"), _text(entry, "subtitle")]))
+    cited = _CITATION.search(_text(entry, "citation") or "")
     paper = Paper(
         id="",
         source=RECORDS_SOURCE,
@@ -56,9 +61,9 @@ def paper_from(entry: Entry) -> Paper:
         year=_first(_year, entry.every("year")),
         doi=doi,
         venue=_text(entry, "venue"),
-        volume=_number(_text(entry, "volume")),
-        issue=_number(_text(entry, "issue")),
-        pages=_pages(entry),
+        volume=_number(_text(entry, "volume")) or (cited[1] if cited else None),
+        issue=_number(_text(entry, "issue")) or (cited[2] if cited else None),
+        pages=_pages(entry) or (cited[3] if cited else None),
         pmid=_pmid(entry, urls),
         pmcid=_first(_pmcid, [*entry.every("pmcid", "notes"), *urls]),
         arxiv_id=_arxiv_id(entry, doi, urls),
@@ -69,9 +74,6 @@ def paper_from(entry: Entry) -> Paper:
     )
     paper.id = f"rec-{hashlib.sha256(paper.model_dump_json(include=_IDENTIFYING).encode()).hexdigest()[:12]}"
     return paper
-
-
-_IDENTIFYING = {"title", "abstract", "authors", "year", "doi", "venue", "volume", "issue", "pages", "pmid", "url"}
 
 
 def _first(read: Callable[[str], _T | None], values: Iterable[str]) -> _T | None:
@@ -122,14 +124,12 @@ def _doi(entry: Entry, urls: list[str]) -> str | None:
 
 def _pmid(entry: Entry, urls: list[str]) -> str | None:
     numbers = entry.every("pmid")
-    # An accession number is PubMed's only if the record came from there, and not by way of Embase.
+    # Where the database is known, so is the tag it keeps the number in. Short ones are years or running numbers.
     database = " ".join(entry.every("database")).lower()
-    if (
-        re.search(r"pubmed|medline|\bnlm\b", database)
-        and "embase" not in database
-        and (found := entry.best("accession"))
-    ):
-        numbers += [number for number in found if len(number) > 5 or "pubmed" in database]
+    if re.search("scopus|embase", database):
+        numbers += [number for number in entry.every("custom") if len(number) > 5]
+    elif re.search(r"pubmed|medline|\bnlm\b", database):
+        numbers += [number for number in entry.best("accession") if len(number) > 5]
     for number in numbers:
         if re.fullmatch(r"[1-9]\d{0,8}", digits := _number(one_line(number)) or ""):
             return digits
