@@ -1,6 +1,7 @@
 """Filling the ledger with what the user supplied: their own papers, and their exports from databases."""
 
 import asyncio
+from collections import Counter
 from pathlib import Path
 
 from ..files import write_atomically
@@ -88,25 +89,30 @@ def exports_waiting(run: Run) -> bool:
 
 
 async def add_exports(run: Run) -> None:
-    exports = [await _read_export(run, run.folder.path / name) for name in run.options.records]
+    exports, seen = [], Counter[str]()
+    for path in (run.folder.path / file for file in run.options.records):
+        seen[path.name] += 1  # databases give each export the same name
+        name = f"{path.name} ({seen[path.name]})" if seen[path.name] > 1 else path.name
+        exports.append(await _read_export(run, path, name))
     await add_found(run.folder.ledger.load(), exports, round=1)
     save_round(run, [export.search for export in exports], [_EXPORTS_READ])
 
 
-async def _read_export(run: Run, path: Path) -> SearchResult:
-    run.progress(f"reading {path.name}")
+async def _read_export(run: Run, path: Path, name: str) -> SearchResult:
+    run.progress(f"reading {name}")
     export = await asyncio.to_thread(read_records, path)
-    problems = [f"{path.name}, {problem}." for problem in export.problems]
+    problems = [f"{name}, {problem}." for problem in export.problems]
     for problem in problems[:_PROBLEMS_SHOWN]:
         run.warn(problem)
     if rest := problems[_PROBLEMS_SHOWN:]:
-        listing = run.folder.work / f"{path.name}.problems.txt"
+        listing = path.with_suffix(".problems.txt")
         write_atomically(listing, "\n".join([*problems, ""]))
-        run.warn(f"{path.name} has {counted(len(rest), 'more broken record')}. All are in work/{listing.name}.")
+        where = listing.relative_to(run.folder.path).as_posix()
+        run.warn(f"{name} has {counted(len(rest), 'more broken record')}. All are listed in the run's {where}.")
     search = Search(
         source=RECORDS_SOURCE,
         kind="export",
-        query=path.name,
+        query=name,
         round=1,
         date=run.manifest.created,
         hits=len(export.papers),

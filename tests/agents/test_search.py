@@ -23,6 +23,12 @@ def add_samples(openalex):
         sample_work(openalex, number, stem)
 
 
+async def up_to_the_gate(bench, openalex, question, sources=("openalex",), **request):
+    bench.set(openalex_url=openalex.url)
+    bench.start(question, papers=(), offline=False, sources=sources, **request)
+    return await bench.screened()
+
+
 async def test_a_search_reads_what_it_can_get_and_accounts_for_the_rest(bench, openalex):
     pdf = openalex.publish("last.pdf", sample("sensor_network").read_bytes())
     other = openalex.publish("other.pdf", sample("vocabulary").read_bytes())
@@ -45,7 +51,7 @@ async def test_a_search_reads_what_it_can_get_and_accounts_for_the_rest(bench, o
     assert {claim.page for claim in folder.claims.load() if claim.paper == "W2"} == {None}
     assert papers["drought"].openalex_id == "W4"
     assert folder.reading("drought").load().confirmation.record.id == "W4"
-    assert len(folder.searches.load()) == len(openalex.searches) - 1
+    assert [search.query for search in folder.searches.load() if search.kind == "database"] == openalex.searches[1:]
     assert "W8" not in folder.screening.read_text()
     account = folder.review.load().account
     assert [skipped.name for skipped in account.skipped] == ["The effect of trees on temperature"]
@@ -56,17 +62,58 @@ async def test_a_search_reads_what_it_can_get_and_accounts_for_the_rest(bench, o
     assert not [path for path in folder.path.rglob("*") if path.is_file() and b"right-key" in path.read_bytes()]
 
 
-async def test_too_few_relevant_papers_are_refined_once(bench, openalex):
-    add_samples(openalex)
-    bench.set(max_papers=2)
+async def test_too_few_relevant_papers_are_refined_until_a_round_brings_nothing_new(bench, openalex):
+    for number, stem in enumerate(ON_TOPIC[:3], 1):
+        sample_work(openalex, number, stem)
 
-    folder = await bench.search(openalex, "How do trees affect temperature during drought?")
+    folder = await up_to_the_gate(bench, openalex, BROAD)
 
     assert message_types(folder).count("refine") == 1
     assert "learn_from_hits" in plans_chosen(folder)
-    assert {search.round for search in folder.searches.load()} == {1, 2}
-    assert sum(candidate.relevant for candidate in folder.ledger.load().candidates) >= 5
-    assert len(folder.research.load().papers) == 2
+    assert {search.round for search in folder.searches.load() if search.kind == "database"} == {1, 2}
+
+
+async def test_seeds_and_citations_bring_what_no_query_finds_while_one_source_is_down(bench, openalex, archives):
+    arxiv, europepmc = archives
+    europepmc.fail(404, times=99)
+    sample_work(openalex, 1, ON_TOPIC[0], references=["W3"])
+    sample_work(openalex, 2, ON_TOPIC[1])
+    arxiv.works.append(openalex.works.pop())
+    openalex.works += [
+        work(3, "Shade under urban canopies", "Canopies cool the air below them."),
+        work(4, "Feudal dues in medieval Flanders", "Rents paid to manors.", doi="10.1234/seed"),
+        work(5, "Manors and their courts", "Courts set the rents.", references=["W4"]),
+    ]
+
+    folder = await up_to_the_gate(bench, openalex, BROAD, sources=[], seeds=["10.1234/SEED", "10.1234/none"])
+
+    ledger, warnings = folder.ledger.load(), " ".join(folder.manifest.load().warnings)
+    sources = {candidate.paper.title: candidate.paper.source for candidate in ledger.candidates}
+    assert sorted(sources.values()) == ["arxiv", "citations", "citations", "openalex", "seed"]
+    assert "W4" in [candidate.paper.id for candidate in ledger.chosen()]
+    assert "Europe PMC" in warnings
+    assert "1 seed not found: 10.1234/none" in warnings
+    assert {search.round for search in folder.searches.load() if search.source == "europepmc"} == {1}
+    assert ledger.found == sum(search.retrieved for search in folder.searches.load())
+    assert ledger.found == len(ledger.candidates) + len(ledger.duplicates)
+
+
+async def test_an_export_is_reviewed_offline_by_its_abstracts(bench):
+    papers = [demo_papers()[stem] for stem in (*ON_TOPIC[:2], ON_TOPIC[0])]
+    export = bench.scratch / "search.ris"
+    export.write_text(
+        "".join(
+            f"TY  - JOUR\nTI  - {p.title}\nAU  - {p.authors[0]}\nAB  - {' '.join(p.abstract.split())}\nER  - \n"
+            for p in papers
+        )
+    )
+
+    folder = await bench.review(papers=[], records=[export])
+
+    account = folder.review.load().account
+    assert (account.found, account.duplicates, account.included) == (3, 1, 2)
+    assert [(search.kind, search.query) for search in account.searches] == [("export", "search.ris")]
+    assert {paper.read_from for paper in folder.research.load().papers} == {"abstract"}
 
 
 async def test_no_hits_end_after_three_rounds_with_the_queries_tried(bench, openalex):
@@ -90,14 +137,14 @@ async def test_editing_the_round_limit_in_the_plan_ends_the_search_sooner(bench,
     bench.edit_plan("verifier", "most_rounds(3).", "most_rounds(1).")
     with pytest.raises(NoEvidence):
         await bench.search(openalex, "Do glacier algae darken polar ice sheets?")
-    assert len(openalex.searches) == 1
+    assert {search.round for search in bench.folder.searches.load()} == {1}
 
 
 async def test_editing_the_threshold_in_the_plan_refines_a_search_that_had_enough(bench, openalex):
     add_samples(openalex)
     bench.set(max_papers=1)
     bench.edit_plan("verifier", "enough_relevant(5).", "enough_relevant(50).")
-    assert "refine" in message_types(await bench.search(openalex, BROAD))
+    assert "refine" in message_types(await up_to_the_gate(bench, openalex, BROAD))
 
 
 async def test_a_lost_paper_is_replaced_from_the_reserve(bench, openalex):
@@ -115,11 +162,12 @@ async def test_a_failed_search_is_tried_again_on_resume(bench, openalex):
     add_samples(openalex)
     bench.set(max_papers=1)
     openalex.fail("daily_budget")
-    with pytest.raises(LitdeckError, match=r"budget.*--papers.*demo") as ending:
+    with pytest.raises(LitdeckError, match=r"budget.*\n.*--papers.*demo") as ending:
         await bench.search(openalex, BROAD)
     assert ending.value.exit_code == 1
 
-    assert (await bench.resume()).pptx.exists()
+    assert (await bench.screened()).ledger.load().chosen()
+    assert not [search for search in bench.folder.searches.load() if search.error]
 
 
 async def test_a_failed_source_does_not_stop_the_users_own_papers(bench, openalex):

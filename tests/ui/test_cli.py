@@ -128,8 +128,8 @@ def test_bad_input_is_one_line_and_leaves_nothing(arguments, cause, tmp_path, mo
 def test_with_no_network_the_message_points_to_own_papers_and_the_demo(tmp_path):
     result = run(*only_loopback(), LITDECK, "review", DEMO_QUESTION, "--yes", cwd=tmp_path)
     assert result.returncode == 1
-    assert "--papers" in result.stderr
-    assert "litdeck demo" in result.stderr
+    said = " ".join(result.stderr.split())
+    assert all(part in said for part in ("OpenAlex", "arXiv", "Europe PMC", "--papers", "litdeck demo"))
     assert "Traceback" not in result.stderr
 
 
