@@ -1,6 +1,7 @@
 """Text from a file, in whichever encoding it was saved."""
 
 import codecs
+import re
 
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -8,6 +9,19 @@ _BOMS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_BYTE_OF = {bytes([byte]).decode("cp1252", "ignore") or chr(byte): byte for byte in range(0x80, 0x100)}
+_TAIL = f"[{''.join(sign for sign, byte in _BYTE_OF.items() if byte < 0xC0)}]"
+_GARBLED = re.compile(f"[ÂÃÄÅÎÏ]{_TAIL}|â{_TAIL}{{2}}|â€")
+
+
+def ungarbled(text: str) -> str:
+    """Undoes UTF-8 that a spreadsheet once opened as Windows-1252: "MÃ¼ller" is "Müller"."""
+
+    def meant(garbled: re.Match[str]) -> str:
+        data = bytes(_BYTE_OF[sign] for sign in garbled[0])
+        return "”" if garbled[0] == "â€" else data.decode("utf-8", "ignore") or garbled[0]  # its last byte gets lost
+
+    return _GARBLED.sub(meant, text) if re.search(f"[ÂÃÎ]{_TAIL}|â€", text) else text
 
 
 def decoded(data: bytes) -> str:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from ..decoding import ungarbled
 from ..sources.identifiers import arxiv_id_in, bare_doi
 from ..sources.models import RECORDS_SOURCE, Paper
 from ..text import one_line
@@ -86,6 +87,8 @@ def _text(entry: Entry, field: Field) -> str | None:
 
 def _plain(text: str) -> str:
     """Only known tags go, since "p<0.05 and n>10" is no markup."""
+    if not text.isascii():
+        text = ungarbled(text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
     if "<" in text:

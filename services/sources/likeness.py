@@ -6,11 +6,12 @@ from functools import cached_property
 from ..text import STOPWORDS, words
 from .identifiers import family_name
 from .models import Paper
-from .titles import folded, title_of
+from .titles import folded, marks_in, title_of
 from .versions import is_preprint
 
 SHORT_TITLE_WORDS = 3  # "Editorial" or "Deep learning" names many works, even by one author
 LONG_TITLE_CHARACTERS = 25  # from here on, a title can stand in for missing authors
+UNIQUE_TITLE_CHARACTERS = 50  # and from here on outweighs abstracts, which databases sometimes mix up
 YEARS_TO_PRINT = 1  # from "online first" to the issue
 YEARS_TO_PUBLISH = 6  # from the preprint
 ABSTRACT_WORDS = 15  # fewer are a note, such as a copyright line
@@ -27,7 +28,7 @@ class Record:
 
     @cached_property
     def families(self) -> list[str]:
-        return [name for author in self.paper.authors if (name := _name(family_name(author)))]
+        return [name for author in self.paper.authors if (name := family_key(author))]
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -60,17 +61,31 @@ def one_study(one: Record, other: Record, *, same_title: bool) -> bool:
         return same_title and same_abstract
     if named:
         return not other_abstract or (same_title and (preprint or gap == 0))
-    return same_abstract or (same_title and one.long and not other_abstract)
+    unique = (
+        len(one.title.key) >= UNIQUE_TITLE_CHARACTERS and bool(one.paper.year) and one.paper.year == other.paper.year
+    )
+    return same_abstract or (same_title and one.long and (unique or not other_abstract))
+
+
+def retitled(one: Record, other: Record) -> bool:
+    """A preprint and the published work, under titles that are still alike, with the abstract they had."""
+    if one.preprint == other.preprint or not (one.families and other.families):
+        return False
+    if not _share_title_words(one, other) or marks_in(one.paper.title) != marks_in(other.paper.title):
+        return False
+    return (_overlap(one.abstract, other.abstract) or 0) >= SAME_ABSTRACT
 
 
 def unrelated(one: Record, other: Record) -> bool:
     """Neither title nor authors agree: two chapters or meeting abstracts under the DOI of their volume."""
     if one.title.key == other.title.key or not (one.long and other.long) or one.paper.own or other.paper.own:
         return False
-    ours, theirs = set(one.title.words) - STOPWORDS, set(other.title.words) - STOPWORDS
-    if len(ours & theirs) >= min(len(ours), len(theirs)) / 2:
-        return False
-    return bool(one.families and other.families) and not _share_authors(one, other, first=False)
+    named = bool(one.families and other.families)
+    return named and not _share_title_words(one, other) and not _share_authors(one, other, first=False)
+
+
+def family_key(author: str) -> str:
+    return _name(family_name(author))
 
 
 def years_between(one: Record, other: Record) -> int:
@@ -79,6 +94,11 @@ def years_between(one: Record, other: Record) -> int:
 
 def _is_short(record: Record) -> bool:
     return len(record.title.words) <= SHORT_TITLE_WORDS and not record.long
+
+
+def _share_title_words(one: Record, other: Record) -> bool:
+    ours, theirs = set(one.title.words) - STOPWORDS, set(other.title.words) - STOPWORDS
+    return len(ours & theirs) >= min(len(ours), len(theirs)) / 2
 
 
 def _share_authors(one: Record, other: Record, *, first: bool) -> bool:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from .identifiers import arxiv_id_in, bare_doi
-from .likeness import Record, one_study, unrelated, years_between
+from .likeness import Record, family_key, one_study, retitled, unrelated, years_between
 from .models import Paper
 from .titles import TYPO_LETTERS, is_typo
 from .versions import journal_doi
@@ -25,6 +25,7 @@ def first_records(papers: Sequence[Paper], settled: int = 0) -> list[int]:
     studies.join_by_title(order)
     studies.join_despite_typos(order)
     studies.join_despite_subtitles(order)
+    studies.join_retitled_preprints()
     return [studies.leader(index) for index in range(len(papers))]
 
 
@@ -89,6 +90,18 @@ class _Studies:
                 fitting = self._fitting(index, list(held), same_title=False)
                 if len({self.leader(other) for other in fitting}) == 1:  # of two subtitles, either may be meant
                     self._join(index, fitting[0])
+
+    def join_retitled_preprints(self) -> None:
+        holders: dict[str, deque[int]] = {}
+        for index, record in enumerate(self.records):
+            if record.paper.authors and record.preprint:
+                holders.setdefault(family_key(record.paper.authors[0]), deque(maxlen=MAX_NAMESAKES)).append(index)
+        for index, record in enumerate(self.records if holders else []):
+            if record.paper.authors and record.paper.abstract and not record.preprint:
+                held = holders.get(family_key(record.paper.authors[0]), ())
+                self._join_best(
+                    index, [other for other in held if retitled(record, self.records[other])], same_title=False
+                )
 
     def _join_best(self, index: int, others: list[int], *, same_title: bool) -> None:
         if fitting := self._fitting(index, others, same_title=same_title):

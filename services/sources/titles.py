@@ -44,7 +44,7 @@ _SPELLINGS = [
 _NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "i": "1"}
 _OPPOSITES = re.compile(r"m[ai]cro|a[bd](?:sor|duc)|i[nm](?:ter|tra)|[a-z]?ile?[iu]m")
 _OTHER_WORK = re.compile(
-    r"\d|\b(?:part|i{1,3}|iv|vol(?:ume)?|protocol|rationale|design (?:and|of)|reply|replies|response to|respond|rejoinder"
+    r"[\d+#]|\b(?:part|i{1,3}|iv|vol(?:ume)?|protocol|rationale|design (?:and|of)|reply|replies|response to|respond|rejoinder"
     r"|authors?|comments?|commentary|editorial|letter|discussion|errat\w+|corrections?|corrigend\w+|addendum|retraction"
     r"|concern|updated?|revisited|follow.?up|extension|(?:secondary|interim|post.hoc|subgroup) analys[ie]s"
     r"|analysis plan|supplement\w*|appendix|summary|dataset|pilot|baseline)\b"
@@ -65,6 +65,11 @@ def title_of(text: str) -> Title:
     subtitle = _BREAK.split(text, maxsplit=1)[-1]
     droppable = len(parts[0]) < len(words) and not _OTHER_WORK.search(subtitle)
     return Title(words, _key(words), _key(parts[0]) if droppable else "")
+
+
+def marks_in(title: str) -> list[str]:
+    """The numbers, signs and words such as "reply" that tell a work from its kin."""
+    return _OTHER_WORK.findall(folded(title))
 
 
 def folded(text: str) -> str:
