@@ -141,12 +141,15 @@ def _titles(papers: Sequence[Paper]) -> str:
 
 def _prisma(material: Material, flow: PrismaFlow, title: str, asides: Sequence[str]) -> Slide:
     review, asked = material.review, material.review.understanding
-    sources, screening = f"Sources: {_sources(review.account)}", "Screening was automated."
+    searches, screening = review.account.searches, "Screening was automated."
+    sent = answered(searches, "database", "web")
+    sources = f"Searched {searched(sent)}" if sent else "Records gathered"
+    sources += f" {dates_of(sent or searches)}."
     limits = [asked.limits.describe()] if asked.limits.describe() else []
     criteria = [*limits, *asked.include, *(f"not {criterion}" for criterion in asked.exclude)]
     named = one_line("; ".join(criteria)) or "relevance to the question"
     feet = (f"{sources} Criteria: {text}. {screening}" for text in (named, "; ".join([*limits, "see the report"])))
-    warnings = [" ".join(failures(review.account.searches)), caution(material)]
+    warnings = [" ".join(failures(searches)), caution(material)]
     return Slide(
         kind="method",
         title=title,

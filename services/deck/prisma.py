@@ -10,13 +10,17 @@ from .models import Prisma
 from .pieces import Drawing, Piece
 from .typesetting import SMALL, plain, usable
 
-_SIZES = (18, 16, 14, 13, 12)
+_SIZES = (16, 14, 13, 12)
 _MAIN_SHARES = (0.5, 0.44, 0.56)  # of the width, for the flow's own boxes
-_BAND, _ACROSS, _DOWN, _INSET, _MOST_AIR = 112, 24, 13, 4, 10
+_BAND, _ACROSS, _DOWN, _INSET, _MOST_AIR = 112, 24, 12, 3, 10
 
 
 def _whole(count: Count) -> str:
     return str(count).replace(" (n = ", " (n\u00a0=\u00a0")
+
+
+def _brief(count: Count) -> str:
+    return f"{count.label}\u00a0({'failed' if count.count is None else f'{count.count:,}'})"
 
 
 def _text(entries: Sequence[Entry], size: int, parts: bool, head: str, rest: str) -> list[Paragraph]:
@@ -24,7 +28,7 @@ def _text(entries: Sequence[Entry], size: int, parts: bool, head: str, rest: str
     for entry in entries:
         paragraphs.append(Paragraph((Run(_whole(entry.head), True, head),), size, align="ctr"))
         if parts and entry.parts:
-            run = Run("; ".join(map(_whole, entry.parts)), False, rest)
+            run = Run("; ".join(map(_brief, entry.parts)), False, rest)
             paragraphs.append(Paragraph((run,), max(size - 2, SMALL), align="ctr"))
     return paragraphs
 
@@ -72,7 +76,7 @@ def _bands(prisma: Prisma, rows: Sequence[Box], left: float, size: int) -> Itera
 
 def lay_out_prisma(prisma: Prisma, box: Box, reserve: int) -> Drawing:
     """Short of room, the phases' names go first, and then all but each box's total; the notes have the rest."""
-    for bands, parts in ((True, True), (False, True), (True, False)):
+    for bands, parts in ((True, True), (False, True), (False, False)):
         for size in _SIZES:
             for share in _MAIN_SHARES:
                 pieces = _pieces(prisma, box, reserve, size, share, bands, parts)

@@ -76,7 +76,7 @@ class PrismaFlow(BaseModel):
 
     def stages(self) -> list[Stage]:
         origins = {"from databases": self.databases, "by other methods": self.other_methods}
-        removed = present({"Duplicate records": self.duplicates, "Files that could not be read": self.unreadable})
+        removed = present({"Duplicate records": self.duplicates, "Unreadable files": self.unreadable})
         excluded = [_sum("Records excluded by automation", self.excluded_by_automation)]
         if self.excluded_by_user:
             excluded.append(_entry("Records excluded by the reviewer", self.excluded_by_user))

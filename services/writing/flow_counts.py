@@ -13,7 +13,7 @@ _OTHER_METHODS = {
     CITATIONS_SOURCE: "Citation searching",
     SEED_SOURCE: "Seed papers",
     WEB_SOURCE: "Websites",
-    OWN_SOURCE: "The reviewer’s files",
+    OWN_SOURCE: "Reviewer’s files",
 }
 _SOURCE_OF_KIND = {"citations": CITATIONS_SOURCE, "seeds": SEED_SOURCE, "web": WEB_SOURCE, "export": RECORDS_SOURCE}
 _GROUNDS: dict[Ground, str] = {

@@ -28,9 +28,8 @@ def answered(searches: Sequence[Search], *kinds: str) -> list[Search]:
 
 
 def searched(searches: Sequence[Search]) -> str:
-    """'OpenAlex, arXiv and the web'"""
-    names = ("the web" if search.kind == "web" else source_name(search.source) for search in searches)
-    return listed(list(dict.fromkeys(names)))
+    """'OpenAlex and arXiv'"""
+    return listed(list(dict.fromkeys(source_name(search.source) for search in searches)))
 
 
 def failures(searches: Sequence[Search]) -> list[str]:
@@ -95,26 +94,40 @@ def _eligibility(review: Review) -> Iterator[str]:
     yield f"Records were eligible if they addressed the question “{one_line(asked.question)}”" + (
         f" and were {limits}." if limits else "."
     )
+    yield from _outside_the_years(review)
     for kind, criteria in (("Inclusion", asked.include), ("Exclusion", asked.exclude)):
         if criteria:
             named = listed([f"“{one_line(criterion)}”" for criterion in criteria])
             yield f"The {kind.lower()} {'criterion was' if len(criteria) == 1 else 'criteria were'} {named}."
+    exempt = ["own files"] * bool(review.account.own) + ["seed papers"] * bool(
+        answered(review.account.searches, "seeds")
+    )
+    if exempt:
+        yield f"The reviewer’s {listed(exempt)} were read whatever their rank."
+
+
+def _identified(flow: PrismaFlow) -> str:
+    databases = "; ".join(f"{it.label}, {it.count:,}" for it in flow.databases if it.count)
+    others = _reasons([it for it in flow.other_methods if it.count])
+    opening = f"We identified {counted(flow.identified, 'record')}"
+    if databases and others:
+        return (
+            f"{opening}: {total(flow.databases):,} from databases ({databases}) "
+            f"and {total(flow.other_methods):,} by other methods ({others})."
+        )
+    return f"{opening} ({databases or others})." if flow.identified else f"{opening}."
+
+
+def _outside_the_years(review: Review) -> Iterator[str]:
+    """Own files, seeds and kept papers may be, and the paragraph must not suggest otherwise."""
+    limits = review.understanding.limits
+    years = [paper.year for paper in review.papers if paper.year]
+    if outside := sum(not (limits.from_year or year) <= year <= (limits.to_year or year) for year in years):
+        yield f"{counted(outside, 'report')} from outside these years {_was(outside)} read all the same."
 
 
 def _screening(flow: PrismaFlow) -> Iterator[str]:
-    origins = [
-        f"{total(counts):,} {how} ({named})"
-        for how, counts, named in (
-            (
-                "from databases",
-                flow.databases,
-                "; ".join(f"{it.label}, {it.count:,}" for it in flow.databases if it.count),
-            ),
-            ("by other methods", flow.other_methods, _reasons([it for it in flow.other_methods if it.count])),
-        )
-        if total(counts)
-    ]
-    yield f"We identified {counted(flow.identified, 'record')}: {' and '.join(origins)}."
+    yield _identified(flow)
     removed = [counted(flow.duplicates, "duplicate")] * bool(flow.duplicates)
     removed += [counted(flow.unreadable, "unreadable file")] * bool(flow.unreadable)
     opening = f"After removing {listed(removed)}, we screened" if removed else "We screened"
@@ -124,7 +137,7 @@ def _screening(flow: PrismaFlow) -> Iterator[str]:
         f"; {counted(flow.judged_by_model, 'doubtful record')} went to {model}." if flow.judged_by_model else "."
     )
     if excluded := total(flow.excluded_by_automation):
-        yield f"It excluded {counted(excluded, 'record')} ({_reasons(flow.excluded_by_automation)})."
+        yield f"Automation excluded {counted(excluded, 'record')} ({_reasons(flow.excluded_by_automation)})."
     changes = [f"kept {counted(flow.kept_by_user, 'record')}"] * bool(flow.kept_by_user)
     changes += [f"excluded a further {flow.excluded_by_user:,}"] * bool(flow.excluded_by_user)
     if changes:
@@ -134,8 +147,7 @@ def _screening(flow: PrismaFlow) -> Iterator[str]:
 
 
 def _reading(flow: PrismaFlow) -> Iterator[str]:
-    missing = f"{flow.not_retrieved:,} could not be retrieved" if flow.not_retrieved else "none was missing"
-    yield f"Of {counted(flow.sought, 'report')} sought, {missing}."
+    yield f"We sought {counted(flow.sought, 'report')} and retrieved the full text or abstract of {flow.assessed:,}."
     excluded = total(flow.reports_excluded)
     outcome = f"{excluded:,} {_was(excluded)} excluded ({_reasons(flow.reports_excluded)})"
     yield f"Of the {flow.assessed:,} assessed automatically, {outcome if excluded else 'none was excluded'}."

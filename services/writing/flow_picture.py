@@ -74,11 +74,7 @@ def _arrow(pen: ImageDraw.ImageDraw, start: tuple[int, int], tip: tuple[int, int
     (x, y), half = tip, _HEAD // 2
     down = start[0] == x
     pen.line((start, (x, y - half) if down else (x - half, y)), _DEEP, _STROKE + 1)
-    pen.polygon([tip, (x - half, y - _HEAD), (x + half, y - _HEAD)] if down else _right_head(x, y), _DEEP)
-
-
-def _right_head(x: int, y: int) -> list[tuple[int, int]]:
-    return [(x, y), (x - _HEAD, y - _HEAD // 2), (x - _HEAD, y + _HEAD // 2)]
+    pen.polygon([tip, *((x + side, y - _HEAD) if down else (x - _HEAD, y + side) for side in (-half, half))], _DEEP)
 
 
 def _band(picture: Image.Image, name: str, top: int, bottom: int) -> None:

@@ -143,7 +143,7 @@ class _Writer:
     def _table(self, block: Table) -> None:
         rows: list[Sequence[Line]] = [[[name] for name in block.header], *block.rows]
         weights = block.widths or [
-            min(max(len(plain(cell)) for cell in cells), 40) + 4 for cells in zip(*rows, strict=True)
+            min(max(len(plain(cell)) for cell in cells), 26) + 6 for cells in zip(*rows, strict=True)
         ]
         room = self.document.sections[-1].page_width - 2 * _MARGIN
         table = self.document.add_table(0, len(weights), "Table Grid")

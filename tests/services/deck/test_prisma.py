@@ -23,7 +23,8 @@ def test_the_method_slide_holds_the_whole_flow_as_shapes_and_the_queries_in_its_
     slide = method(Material(given))
     text = shown(slide, design_for(None))
     entries = [entry for stage in given.account.flow.stages() for entry in (*stage.box, *stage.lost)]
-    assert all(str(count) in text for entry in entries for count in (entry.head, *entry.parts))
+    assert all(str(entry.head) in text for entry in entries)
+    assert all(f"{it.label} ({it.count:,})" in text for entry in entries for it in entry.parts if it.count)
     assert "The search of arXiv failed." in text
     assert all(said in slide.source for said in ("2 March 2026", "2015 or later", "automated"))
     assert all(search.query in slide.notes for search in given.account.searches)

@@ -76,8 +76,8 @@ def test_each_record_is_counted_under_its_source_and_reason():
     assert searched(review()).account.flow.described() == (
         "PRISMA 2020 flow diagram. Records identified from databases (n = 1,091): OpenAlex (n = 1,040), "
         "arXiv (failed), Europe PMC (n = 39), Export scopus.ris (n = 12). Records identified by other methods "
-        "(n = 37): Citation searching (n = 27), Seed papers (n = 2), Websites (n = 3), The reviewer’s files (n = 5). "
-        "Records removed before screening (n = 10): Duplicate records (n = 9), Files that could not be read (n = 1). "
+        "(n = 37): Citation searching (n = 27), Seed papers (n = 2), Websites (n = 3), Reviewer’s files (n = 5). "
+        "Records removed before screening (n = 10): Duplicate records (n = 9), Unreadable files (n = 1). "
         "Records screened (n = 1,118). Records excluded by automation (n = 1,109): Off topic (n = 1,040), Criteria "
         "not met (n = 30), Outside the limits (n = 12), Retracted or withdrawn (n = 2), Relevant, but beyond the "
         "number asked for (n = 25). Records excluded by the reviewer (n = 3). Reports sought for retrieval (n = 6). "
@@ -95,7 +95,7 @@ def test_the_paragraph_gives_query_date_criteria_and_who_screened():
     asked = {"limits": Limits(from_year=2015), "exclude": ["simulations"]}
     given = searched(review(understanding=review().understanding.model_copy(update=asked)))
     text = plain(method_paragraph(given, given.account.flow))
-    assert text.startswith("We searched OpenAlex, Europe PMC and the web on 2 March 2026 with 3 queries")
+    assert text.startswith("We searched OpenAlex, Europe PMC and the web (Tavily) on 2 March 2026 with 3 queries")
     for said in (
         *("roof AND cool*", "The search of arXiv failed.", "published in 2015 or later", "“simulations”"),
         *("Screening was automated", "30 doubtful records went to a language model", "includes 3 studies"),
@@ -104,6 +104,12 @@ def test_the_paragraph_gives_query_date_criteria_and_who_screened():
     unseen = given.account.flow.model_copy(update={"excluded_by_user": 0})
     assert "No person checked" in plain(method_paragraph(given, unseen))
     assert "No person checked" not in text
+
+
+def test_the_paragraph_owns_up_to_papers_from_outside_the_years():
+    asked = review().understanding.model_copy(update={"limits": Limits(from_year=2017, to_year=2020)})
+    given = searched(review(understanding=asked))
+    assert "2 reports from outside these years were read" in plain(method_paragraph(given, given.account.flow))
 
 
 def test_a_source_that_broke_off_is_not_said_to_have_failed():
