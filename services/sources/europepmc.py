@@ -8,7 +8,7 @@ import aiohttp
 
 from ...config import Settings
 from ..questions.models import Limits, Query
-from .europepmc_records import SOURCE, paper_from
+from .europepmc_records import SOURCE, is_study, paper_from
 from .failures import SourceFailed
 from .models import SearchResult
 from .paging import Page, begin, collect
@@ -23,6 +23,7 @@ MAX_QUERY_CHARACTERS = 1499
 INTERVAL = 0.11
 FIRST_YEAR, LAST_YEAR = 1000, 2999  # a range needs both ends
 MOST_CITED_FIRST = "CITED desc"
+ONLY_STUDIES = "errata, editorials and news left out"
 
 
 class EuropePmc:
@@ -34,9 +35,9 @@ class EuropePmc:
         """Up to `wanted` papers, best first. With a limit on citations, the most cited first, down to that limit."""
         search = begin(SOURCE, query, boolean_text(query, "TITLE_ABS:"), _filters(limits))
         text = " AND ".join(filter(None, [search.query, search.filters]))
-        if floor := limits.min_citations or 0:
-            applied = f"sort={MOST_CITED_FIRST}; records cited fewer than {floor:,} times left out"
-            search.filters = "; ".join(filter(None, [search.filters, applied]))
+        floor = limits.min_citations or 0
+        cited = f"sort={MOST_CITED_FIRST}; records cited fewer than {floor:,} times left out" if floor else ""
+        search.filters = "; ".join(filter(None, [search.filters, cited, ONLY_STUDIES]))
         if len(text) > MAX_QUERY_CHARACTERS:
             raise SourceFailed("The query is too long for Europe PMC. Ask a shorter question.", search)
         wanted = max(1, min(wanted, MAX_RESULTS))
@@ -49,7 +50,7 @@ class EuropePmc:
         for page in range(1, math.ceil(wanted / size) + 1):
             body = await self._transport.ask(url.update_query(cursorMark=cursor), INTERVAL, self._read)
             records = body["resultList"]["result"]
-            papers = list(filter(None, map(paper_from, records)))
+            papers = list(filter(None, map(paper_from, filter(is_study, records))))
             kept = [paper for paper in papers if (paper.cited_by or 0) >= floor]
             hits = as_count(body.get("hitCount")) or len(records)
             yield Page(kept, hits)

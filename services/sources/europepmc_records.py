@@ -13,6 +13,7 @@ SOURCE = "europepmc"
 
 _RETRACTED_TYPES = {"retracted publication", "retraction of publication", "retraction notice", "retraction"}
 _RETRACTED_TYPES |= {"preprint-withdrawal", "preprint-removal"}
+_NO_STUDY_TYPES = {"published erratum", "correction", "editorial", "news"}
 _HEADING = re.compile(r"<(h[1-6]|title)>([^<>]{1,80}?)[:. ]{0,3}</\1>")
 _INITIALS_LAST = re.compile(r"(.+) ([A-Z]{1,3})")
 
@@ -52,10 +53,18 @@ def paper_from(value: object) -> Paper | None:
     )
 
 
+def is_study(value: object) -> bool:
+    """An erratum repeats its paper's title, and would pass for a second study."""
+    return not _types(as_mapping(value)) & _NO_STUDY_TYPES
+
+
+def _types(record: dict[str, Any]) -> set[str]:
+    return {as_string(kind).lower() for kind in _listed(record, "pubType")}
+
+
 def _listed_as_retracted(record: dict[str, Any]) -> bool:
-    types = {as_string(kind).lower() for kind in _listed(record, "pubType")}
     notes = {as_string(as_mapping(note).get("type")).lower() for note in _listed(record, "commentCorrection")}
-    return bool(types & _RETRACTED_TYPES) or "retraction in" in notes
+    return bool(_types(record) & _RETRACTED_TYPES) or "retraction in" in notes
 
 
 def _authors(record: dict[str, Any]) -> list[str]:

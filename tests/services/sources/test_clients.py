@@ -71,7 +71,8 @@ def titles(result):
 async def test_the_query_and_its_years_are_sent_and_logged(world, name, sent, filters):
     result = await search(world, name, [["barn owl", "towns"], ["owl"]], from_year=2019, to_year=2022)
     log, (paper,) = result.search, result.papers
-    assert (log.source, log.query, log.filters, log.round, log.hits, log.retrieved) == (name, sent, filters, 2, 1, 1)
+    assert (log.source, log.query, log.round, log.hits, log.retrieved) == (name, sent, 2, 1, 1)
+    assert log.filters.partition(";")[0] == filters
     assert world.servers[name].searches == [sent if name == "web" else f"{sent} AND {filters}"]
     assert (paper.title, paper.abstract, paper.source) == ("Owls in towns", "Noise matters.", name)
     assert (log.kind, paper.web_page) == (("web", True) if name == "web" else ("database", False))
@@ -182,6 +183,15 @@ async def test_a_repeated_cursor_ends_the_paging(world):
     world.servers["europepmc"].script(*[page] * 9)
     assert titles(await search(world, "europepmc", wanted=900)) == ["Owls"]
     assert len(world.servers["europepmc"].requests) == 2
+
+
+async def test_an_erratum_is_no_study(world):
+    record = {"id": "1", "source": "MED", "title": "Owls"}
+    erratum = record | {"id": "2", "title": "Correction: Owls", "pubTypeList": {"pubType": ["Published Erratum"]}}
+    world.servers["europepmc"].script(json_reply(200, {"hitCount": 2, "resultList": {"result": [erratum, record]}}))
+    result = await search(world, "europepmc")
+    assert (titles(result), result.search.hits) == (["Owls"], 2)
+    assert "errata" in result.search.filters
 
 
 @pytest.mark.parametrize("name", ["arxiv", "europepmc"])
