@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from ..decoding import decoded
 from ..files import write_atomically
@@ -61,12 +62,16 @@ def _markdown_of(data: bytes) -> str:
     except (etree.LxmlError, ValueError):
         raise UnreadablePaper("the site sent no web page") from None
     etree.strip_elements(page, etree.Comment, *_FURNITURE, with_tail=False)
-    body = max(page.iter("main", "article"), key=lambda part: len(part.text_content()), default=page)
+    body = max(page.iter("main", "article"), key=lambda part: len(_text(part)), default=page)
     for element in body.iter(etree.Element):
         before, after = _marks(str(element.tag))
         element.text = before + _SPACE.sub(" ", element.text or "")
         element.tail = after + _SPACE.sub(" ", element.tail or "")
-    return str(body.text_content())
+    return _text(body)
+
+
+def _text(element: Any) -> str:
+    return str(element.text_content())
 
 
 def _marks(tag: str) -> tuple[str, str]:
