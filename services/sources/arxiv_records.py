@@ -60,7 +60,7 @@ def _paper(entry: Any) -> Paper | None:
         year=int(year[0]) if year else None,
         doi=journal_doi.rstrip(",;") if journal_doi else f"10.48550/arxiv.{arxiv_id}",
         url=f"https://arxiv.org/abs/{arxiv_id}",
-        venue=_text(entry, f"{_ARXIV}journal_ref") or "arXiv",
+        venue="arXiv",  # even with a journal's DOI: the year is the preprint's, and the journal's record should win
         open_access=True,
         arxiv_id=arxiv_id,
         pdf_urls=[f"https://arxiv.org/pdf/{arxiv_id}"],
