@@ -174,6 +174,38 @@ def runs(out: Out = None, json: Json = False) -> None:
 
 
 @app.command()
+def screen(
+    question: Annotated[str, typer.Argument(help="The question, topic or review title, in quotes.")],
+    records: Records = None,
+    include: Include = None,
+    exclude: Exclude = None,
+    strictness: StrictnessFlag = None,
+    decisions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The CSV with your keep and drop decisions, to learn from.")
+    ] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every record and its decision here.")] = None,
+    ris: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the included and unsure ones here.")] = None,
+    model: Model = None,
+    json: Json = False,
+) -> None:
+    """Rank exported records, and give each a decision and a reason."""
+    from ..services.settings import load_settings
+    from .screening import screen_records
+
+    screen_records(
+        question,
+        records or [],
+        load_settings(strictness=strictness, model=model),
+        include=include or [],
+        exclude=exclude or [],
+        decisions=decisions,
+        csv=csv,
+        ris=ris,
+        as_json=json,
+    )
+
+
+@app.command()
 def parse(
     file: Annotated[Path, typer.Argument(help="A .pdf, JATS .xml, .md or .txt file.")],
     figures: Annotated[Path | None, typer.Option(metavar="DIR", help="Crop the figures into this folder.")] = None,

@@ -1,11 +1,9 @@
 """How close papers are to a topic in meaning, on a scale that does not depend on the embedding model."""
 
-from collections.abc import Sequence
-
-from ..evidence.embedding import EmbeddingModel, embed
+from ..evidence.embedding import Vectors
 
 # Raw cosines differ from model to model. A paper's similarity to these unrelated questions is its own yardstick.
-_YARDSTICK = (
+YARDSTICK = (
     "How did medieval guilds regulate apprenticeship?",
     "What drives the evolution of birdsong dialects?",
     "Which treatments relieve chronic migraine?",
@@ -33,8 +31,7 @@ _YARDSTICK = (
 )
 
 
-def closeness(model: EmbeddingModel, topics: Sequence[str], texts: Sequence[str]) -> list[float]:
-    """For each text: by how many standard deviations its nearest topic is nearer than unrelated questions are."""
-    papers = embed(model, texts)
-    nearest, unrelated = (papers @ embed(model, topics).T).max(axis=1), papers @ embed(model, _YARDSTICK).T
+def closeness_of(papers: Vectors, topics: Vectors, yardstick: Vectors) -> list[float]:
+    """For each paper: by how many standard deviations its nearest topic is nearer than unrelated questions are."""
+    nearest, unrelated = (papers @ topics.T).max(axis=1), papers @ yardstick.T
     return [float(z) for z in (nearest - unrelated.mean(axis=1)) / (unrelated.std(axis=1) + 1e-6)]

@@ -23,4 +23,4 @@ def reconsider(assessment: Assessment, keywords: list[str], body: str, kinship: 
         why = f"It does speak of “{phrase}”."
     else:
         return assessment
-    return assessment.model_copy(update={"verdict": "include", "reason": f"{assessment.reason} {why}"})
+    return assessment.model_copy(update={"verdict": "include", "unsure": False, "reason": f"{assessment.reason} {why}"})

@@ -9,12 +9,15 @@ from pydantic import BaseModel
 from ..sources.models import Paper
 from ..spreadsheets import inert
 from ..writing.models import Skipped
+from .choosing import varied
+from .scoring import summary_of
 
 Verdict = Literal["include", "exclude"]
 Ground = Literal["off_topic", "criteria", "limits", "retracted"]
 
 # A paper that can be read in full is worth more than a slightly closer one that cannot.
 _FULL_TEXT_BONUS = 0.1
+_RUNNERS_UP = 200  # that may be read in place of a better paper which repeats another
 
 
 class Assessment(BaseModel):
@@ -24,6 +27,12 @@ class Assessment(BaseModel):
     word_share: float = 0.0  # of the question's key words, in all the text that screening saw
     ground: Ground = "off_topic"  # for an exclusion; it means nothing otherwise
     by: Literal["rules", "model"] = "rules"
+    unsure: bool = False  # a person should look; the verdict is only the better guess
+    asked: bool = False  # it was put to the model, whether or not an answer came
+
+    @property
+    def decision(self) -> Literal["include", "exclude", "unsure"]:
+        return "unsure" if self.unsure else self.verdict
 
 
 class Candidate(BaseModel):
@@ -63,11 +72,14 @@ class Ledger(BaseModel):
         return [candidate for candidate in self.ranked() if candidate.chosen]
 
     def choose(self, most: int) -> None:
-        """All of the user's own papers and seeds, and the best `most` of the relevant ones that were found."""
-        found = sorted((c for c in self.candidates if c.relevant and not (c.paper.own or c.seed)), key=lambda c: c.rank)
-        best = {candidate.paper.id for candidate in found[:most]}
+        """The user's own papers, seeds and keeps, and `most` relevant ones that do not repeat each other."""
         for candidate in self.candidates:
-            candidate.chosen = candidate.paper.own or candidate.seed or candidate.paper.id in best
+            given = candidate.paper.own or candidate.seed
+            candidate.chosen = candidate.by_user == "keep" if candidate.by_user else given
+        found = sorted((c for c in self.candidates if c.in_reserve), key=lambda c: c.rank)[: most + _RUNNERS_UP]
+        taken = [summary_of(candidate.paper) for candidate in self.chosen()]
+        for place in varied([summary_of(c.paper) for c in found], [-c.rank for c in found], taken, most):
+            found[place].chosen = True
 
     def apply(self, keep: list[str], drop: list[str]) -> None:
         for candidate in self.candidates:

@@ -1,22 +1,23 @@
 """Screening the ledger's new candidates, and applying what the user decided about them."""
 
-import asyncio
-from collections.abc import Sequence
-
+import numpy as np
 from pydantic import BaseModel
 
 from ..files import write_atomically
-from ..language.models import LanguageModel, ModelFailed
-from ..screening.closeness import closeness
+from ..screening.bands import CLEAR_FROM
+from ..screening.closeness import YARDSTICK, closeness_of
 from ..screening.kinship import reconsider
+from ..screening.learning import learnt
 from ..screening.ledger import Assessment, Candidate, Ledger
-from ..screening.scoring import DOUBTFUL, assess, is_doubtful, summary_of
-from ..screening.second_opinion import second_opinion
+from ..screening.pool import Pool
+from ..screening.scoring import summary_of
+from ..screening.second_opinion import SecondOpinion
+from ..screening.terms import Terms
+from ..screening.vectors import Embedder, VectorCache
 from ..text import counted
-from .run import WORK_SECONDS, Run
+from .run import Run
 
-_BATCH = 32
-_STAND_IN_ABSTRACT = 1200  # characters from the start of a paper that has no abstract
+_MOST_KIN = 32  # clearly relevant papers with which a flagged one is compared
 
 
 class Screened(BaseModel):
@@ -34,17 +35,8 @@ def save_ledger(run: Run, ledger: Ledger) -> None:
 
 async def screen(run: Run) -> Screened:
     ledger = run.folder.ledger.load()
-    new = [candidate for candidate in ledger.candidates if candidate.assessment is None]
-    done = 0
-
-    async def screen_batch(batch: list[Candidate]) -> None:
-        nonlocal done
-        await _assess(run, batch)
-        done += len(batch)
-        run.progress(done=done, total=len(new))
-
-    await asyncio.gather(*(screen_batch(new[start : start + _BATCH]) for start in range(0, len(new), _BATCH)))
-    await _reconsider_own(run, ledger)
+    if any(candidate.assessment is None for candidate in ledger.candidates):
+        await _assess(run, ledger)
     ledger.choose(run.options.max_papers)
     save_ledger(run, ledger)
     screened = _count(ledger)
@@ -68,56 +60,78 @@ def _body(run: Run, candidate: Candidate) -> str:
     return run.folder.document(candidate.paper.id).load().text if candidate.paper.own else ""
 
 
-async def _closeness(run: Run, topics: list[str], batch: list[Candidate]) -> Sequence[float | None]:
-    embedding = await run.embedding()
-    if embedding is None:
-        return [None] * len(batch)
-    texts = [
-        summary_of(c.paper) + ("" if c.paper.abstract else f" {_body(run, c)[:_STAND_IN_ABSTRACT]}") for c in batch
-    ]
-    return await run.workers.run(WORK_SECONDS, closeness, embedding, topics, texts)
+def _kept(candidates: list[Candidate]) -> dict[int, bool]:
+    return {place: c.by_user == "keep" for place, c in enumerate(candidates) if c.by_user}
 
 
 def _record(candidate: Candidate, assessment: Assessment) -> None:
     candidate.assessment = assessment
     candidate.paper.relevance_score = assessment.score
-    candidate.paper.off_topic = candidate.paper.own and not candidate.relevant and not candidate.paper.retracted
+    vouched = candidate.relevant or candidate.by_user == "keep"
+    candidate.paper.off_topic = candidate.paper.own and not vouched and not candidate.paper.retracted
 
 
-async def _assess(run: Run, batch: list[Candidate]) -> None:
-    understanding = run.folder.understanding.load()
+async def _assess(run: Run, ledger: Ledger) -> None:
+    """The new candidates, in the light of them all. Earlier assessments stand."""
+    candidates, understanding, embedding = ledger.candidates, run.folder.understanding.load(), await run.embedding()
+    embedder = Embedder(embedding, run.workers, run.settings.cache_dir) if embedding else None
+    bodies = {place: _body(run, candidate) for place, candidate in enumerate(candidates) if candidate.paper.own}
+    pool = Pool([candidate.paper for candidate in candidates], understanding, bodies)
 
-    async def settle(candidate: Candidate, distance: float | None) -> None:
-        assessment = assess(candidate.paper, understanding, distance, _body(run, candidate))
-        if run.model and is_doubtful(assessment):
-            assessment = await _ask_model(run, candidate, assessment, run.model)
-        _record(candidate, assessment)
+    def progress(done: int, total: int) -> None:
+        run.progress(done=done, total=total)
 
-    distances = await _closeness(run, [understanding.topic], batch)
-    await asyncio.gather(*map(settle, batch, distances))
+    await pool.score(embedder, progress)
+    fresh, bands = pool.assess(run.options.strictness, _kept(candidates))
+    new = [place for place, candidate in enumerate(candidates) if candidate.assessment is None]
+    assessments = [candidate.assessment or assessment for candidate, assessment in zip(candidates, fresh, strict=True)]
+    if run.model:
+        opinion = SecondOpinion(run.model, understanding, bands)
+        await opinion.settle(pool.papers, assessments, [p for p in new if not candidates[p].by_user], progress)
+        if opinion.failures:
+            run.warn("The model gave no usable verdict on some doubtful papers, so they were counted as relevant.")
+    else:
+        for notice in pool.criteria.notices():
+            run.warn(notice)
+    for place in new:
+        _record(candidates[place], assessments[place])
+    await _reconsider_own(run, ledger, pool, embedder)
 
 
-async def _reconsider_own(run: Run, ledger: Ledger) -> None:
-    flagged = [candidate for candidate in ledger.candidates if candidate.paper.off_topic]
-    clear = [summary_of(c.paper) for c in ledger.ranked() if c.paper.relevance_score >= DOUBTFUL[1]][:_BATCH]
-    if flagged and clear:
-        keywords = run.folder.understanding.load().keywords
-        for candidate, kinship in zip(flagged, await _closeness(run, clear, flagged), strict=True):
-            if candidate.assessment:
-                _record(candidate, reconsider(candidate.assessment, keywords, _body(run, candidate), kinship))
+async def _reconsider_own(run: Run, ledger: Ledger, pool: Pool, embedder: Embedder | None) -> None:
+    candidates = ledger.candidates
+    flagged = [place for place, candidate in enumerate(candidates) if candidate.paper.off_topic]
+    clear = [place for place, candidate in enumerate(candidates) if candidate.paper.relevance_score >= CLEAR_FROM]
+    clear = sorted(clear, key=lambda place: candidates[place].rank)[:_MOST_KIN]
+    if not (flagged and clear):
+        return
+    kinships: list[float | None] = [None] * len(flagged)
+    if embedder and pool.vectors is not None:
+        kinships = [*closeness_of(pool.vectors[flagged], pool.vectors[clear], await embedder.vectors(YARDSTICK))]
+    for place, kinship in zip(flagged, kinships, strict=True):
+        if assessment := (candidate := candidates[place]).assessment:
+            _record(candidate, reconsider(assessment, pool.understanding.keywords, _body(run, candidate), kinship))
 
 
-async def _ask_model(run: Run, candidate: Candidate, local: Assessment, model: LanguageModel) -> Assessment:
-    try:
-        return await second_opinion(candidate.paper, run.folder.understanding.load().topic, local, model)
-    except ModelFailed:
-        run.warn("The model gave no usable verdict on some doubtful papers, so they were counted as relevant.")
-        return local.model_copy(update={"verdict": "include", "reason": f"{local.reason} The model gave no verdict."})
+def _rerank_reserve(run: Run, ledger: Ledger) -> None:
+    """So that a lost paper's replacement resembles those that the user kept, and not those dropped."""
+    assessed = [c for c in ledger.candidates if c.assessment and (c.relevant or c.by_user)]
+    if not (kept := _kept(assessed)):
+        return
+    texts = [summary_of(candidate.paper) for candidate in assessed]
+    known = VectorCache(run.settings.cache_dir, run.options.embedding_model).known(texts)
+    blank = next((np.zeros_like(vector) for vector in known if vector is not None), None)
+    vectors = None if blank is None else np.array([blank if vector is None else vector for vector in known])
+    scores = np.array([c.assessment.score for c in assessed if c.assessment])
+    for candidate, score in zip(assessed, learnt(scores, Terms(texts), vectors, kept), strict=True):
+        if candidate.in_reserve:
+            candidate.paper.relevance_score = round(float(score), 4)
 
 
 def apply_paper_decision(run: Run) -> Screened:
     ledger, decision = run.folder.ledger.load(), run.folder.decision("papers")
     ledger.apply(decision.keep, decision.drop)
+    _rerank_reserve(run, ledger)
     save_ledger(run, ledger)
     for paper in (candidate.paper for candidate in ledger.chosen()):
         if paper.retracted:
