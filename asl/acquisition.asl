@@ -5,7 +5,8 @@
 routes([arxiv_pdf, arxiv_html, open_access, europepmc, openalex_copy]).
 needs_key(openalex_copy).
 
-usable(Route) :- not closed(Route) & (has_key | not needs_key(Route)).
+// An offline run has no source, and downloads nothing.
+usable(Route) :- source(_) & not closed(Route) & (has_key | not needs_key(Route)).
 
 +!read_own <- .read_own_papers.
 

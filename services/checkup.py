@@ -16,8 +16,8 @@ from .language.gateway import ModelGateway
 from .language.hint import model_hint
 from .questions.models import Limits, Query
 from .reading.reader import read_paper
+from .sources.clients import open_client
 from .sources.http import open_session
-from .sources.openalex import OpenAlex
 from .stages.run import WORK_SECONDS
 from .workers import Workers
 
@@ -67,9 +67,11 @@ class Checkup:
             return str(office)
         raise LitdeckError("It is not installed; get it from libreoffice.org.")
 
-    async def openalex(self) -> str:
+    async def source(self, name: str) -> str:
         async with open_session() as session:
-            await OpenAlex(session, self._settings).search(Query(groups=[["photosynthesis"]]), Limits(), wanted=1)
+            await open_client(name, session, self._settings).search(Query(groups=[["photosynthesis"]]), Limits(), 1)
+        if name != "openalex":
+            return "answers"
         return "answers, with your key" if self._settings.openalex_key else "answers; with no key, 100 searches a day"
 
     async def language_model(self) -> str:

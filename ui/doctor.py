@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from functools import partial
 from importlib.metadata import version
 from platform import python_version
 
@@ -10,6 +11,7 @@ from rich.text import Text
 from ..agents.standalone import try_agents
 from ..config import Settings
 from ..services.checkup import Checkup, Finding, tried
+from ..services.sources.clients import DEFAULT_SOURCES, SOURCE_NAMES
 from ..services.workers import Workers
 from .console import open_console
 
@@ -24,7 +26,12 @@ async def _findings(settings: Settings, workers: Workers, offline: bool) -> Asyn
     yield await tried("Embedding model", checkup.embedding, needed=False, loss="Reviews will use keywords alone.")
     yield await tried("LibreOffice", checkup.office, needed=False, loss="Reviews will have no final.pdf.")
     if not offline:
-        yield await tried("OpenAlex", checkup.openalex, needed=False, loss="Reviews of your own --papers still work.")
+        loss = "Reviews go on without it."
+        asked = (
+            tried(SOURCE_NAMES[it], partial(checkup.source, it), needed=False, loss=loss) for it in DEFAULT_SOURCES
+        )
+        for finding in await asyncio.gather(*asked):
+            yield finding
     yield await tried("Language model", checkup.language_model, needed=True)
 
 

@@ -161,6 +161,8 @@ class Acquiring:
         return list(dict.fromkeys(self._failed[paper] + passed_over)) or ["no open-access copy is known"]
 
     def _why_untried(self, route: Route) -> str:
+        if not self._run.options.sources:
+            return "the run is offline"
         if route == "openalex_copy" and not self._run.settings.openalex_key:
             return "it needs a free key in LITDECK_OPENALEX_KEY"
         return self.closed_routes.get(route, "the plans leave it out")
