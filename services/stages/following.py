@@ -52,7 +52,11 @@ def _leads(ledger: Ledger, best: int) -> list[Candidate]:
         if (c.paper.openalex_id or doi_for_filter(c.paper)) and c.by_user != "drop" and _followed(c) not in done
     ]
     relevant = [c for c in open_ if c.relevant and not c.seed and not c.paper.retracted]
-    return [c for c in open_ if c.seed] + sorted(relevant, key=lambda c: -c.paper.relevance_score)[:best]
+    relevant.sort(key=lambda c: -c.paper.relevance_score)
+    # OpenAlex lacks the references of many works, and the step back must not go empty for that.
+    lacking = sum(bool(c.paper.openalex_id) and not c.paper.referenced_works for c in relevant[:best])
+    further = [c for c in relevant[best:] if c.paper.referenced_works][:lacking]
+    return [c for c in open_ if c.seed] + relevant[:best] + further
 
 
 def step_taken(run: Run, round: int) -> bool:

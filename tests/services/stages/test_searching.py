@@ -167,6 +167,16 @@ async def test_citations_are_followed_both_ways_within_the_limits_and_once(bench
     assert adds_up(bench.folder)
 
 
+async def test_a_paper_with_references_makes_up_for_a_better_one_without(bench, openalex):
+    openalex.works += [work(3, "Trees in Quito", references=["W4"]), work(4, "A cited study")]
+    run = started(bench)
+    await searched(run)
+
+    await follow_citations(run, 2, best=1)
+
+    assert ids(run.folder.ledger.load()) == ["W1", "W2", "W3", "W4"]
+
+
 async def test_among_many_citing_works_those_on_the_topic_are_sought(bench, openalex):
     openalex.works += [work(n, f"Famous study {n}", cited_by=n, references=["W1"]) for n in range(100, 201)]
     run = started(bench, words=["oslo"])
