@@ -1,5 +1,6 @@
 """Looking up the papers that the user names by DOI or arXiv id."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
@@ -7,7 +8,7 @@ import aiohttp
 
 from ...config import Settings
 from .arxiv import Arxiv
-from .failures import LookUpFailed, SourceFailed
+from .failures import LookUpFailed
 from .identifiers import arxiv_id_in, bare_doi
 from .models import SEED_SOURCE, Paper, Search, SearchResult
 from .openalex import OpenAlex
@@ -18,25 +19,29 @@ class SeedResult(SearchResult):
 
 
 async def look_up_seeds(seeds: Sequence[str], session: aiohttp.ClientSession, settings: Settings) -> SeedResult:
-    """OpenAlex is asked first, as it knows the citations; arXiv for the ids that are then left."""
+    """OpenAlex's record is preferred, as it knows the citations. arXiv has the preprints that it lacks."""
+    openalex, arxiv = OpenAlex(session, settings), Arxiv(session, settings)
+    arxiv_ids = {seed: arxiv_id for seed in seeds if (arxiv_id := arxiv_id_in(seed))}
     found: dict[str, Paper] = {}
-    errors: list[str] = []
-    openalex = OpenAlex(session, settings)
-    try:
+
+    async def ask_openalex() -> None:
         for seed in seeds:
-            arxiv_id = arxiv_id_in(seed)
-            doi = f"10.48550/arxiv.{arxiv_id}" if arxiv_id else bare_doi(seed)
+            doi = f"10.48550/arxiv.{arxiv_ids[seed]}" if seed in arxiv_ids else bare_doi(seed)
             if doi and (paper := await openalex.work(doi)):
-                found[seed] = paper.model_copy(update={"arxiv_id": paper.arxiv_id or arxiv_id})
-    except LookUpFailed as failure:
-        errors.append(str(failure))
-    if left := {seed: arxiv_id for seed in seeds if seed not in found and (arxiv_id := arxiv_id_in(seed))}:
-        try:
-            preprints = {p.arxiv_id: p for p in await Arxiv(session, settings).look_up(list(left.values()))}
-        except (LookUpFailed, SourceFailed) as failure:
-            errors.append(str(failure))
-        else:
-            found |= {seed: preprints[arxiv_id] for seed, arxiv_id in left.items() if arxiv_id in preprints}
+                found[seed] = paper.model_copy(update={"arxiv_id": paper.arxiv_id or arxiv_ids.get(seed)})
+
+    async def ask_arxiv() -> None:
+        preprints = {paper.arxiv_id: paper for paper in await arxiv.look_up(list(arxiv_ids.values()))}
+        for seed, arxiv_id in arxiv_ids.items():
+            if arxiv_id in preprints:
+                found.setdefault(seed, preprints[arxiv_id])
+
+    errors = []
+    for outcome in await asyncio.gather(ask_openalex(), ask_arxiv(), return_exceptions=True):
+        if isinstance(outcome, LookUpFailed):
+            errors.append(str(outcome))
+        elif outcome:
+            raise outcome
     papers = [found[seed].model_copy(update={"source": SEED_SOURCE}) for seed in seeds if seed in found]
     missing = [seed for seed in seeds if seed not in found]
     search = Search(

@@ -16,7 +16,8 @@ def explain(ending: Ending, folder: RunFolder) -> LitdeckError:
     if ending == "chatter":
         return BadInput(f'That does not read as a research question. Try one like: "{EXAMPLE_QUESTION}"')
     if ending == "sources_failed":
-        causes = dict.fromkeys(filter(None, {search.source: search.error for search in searches}.values()))
+        latest = {search.source: search.error for search in searches if search.kind != "seeds"}
+        causes = list(filter(None, latest.values()))
         way_out = "With no search, give your own files with --papers, or try `litdeck demo`."
         return LitdeckError("\n".join([*(causes or ["No source could be asked."]), way_out]))
     unread = [f"Not read: {paper.name}: {paper.reason}" for paper in unread_papers(folder)]

@@ -9,9 +9,9 @@ from ..screening.ledger import Ledger
 from ..sources.clients import open_client
 from ..sources.failures import SourceFailed
 from ..sources.http import open_session
-from ..sources.merging import merge
 from ..sources.models import Paper, SearchResult
 from ..sources.seeds import SeedResult, look_up_seeds
+from ..sources.studies import first_records
 from ..text import counted
 from .following import can_follow, warn_of_spent_budget
 from .gathering import add_found, remembered, save_round
@@ -115,9 +115,8 @@ class SearchRound:
 
 
 def _mark_seeds(ledger: Ledger, seeds: list[Paper]) -> None:
-    """A seed may have joined a paper that was known, so ask which candidates would join the seeds."""
-    others = merge(seeds, [candidate.paper for candidate in ledger.candidates]).papers[len(seeds) :]
-    apart = {paper.id for paper in others}
-    for candidate in ledger.candidates:
-        if candidate.paper.id not in apart:
-            candidate.seed = any(merge([seed], [candidate.paper]).duplicates for seed in seeds)
+    """A seed may have joined a paper that was known."""
+    known = [candidate.paper for candidate in ledger.candidates]
+    studies = set(first_records([*known, *seeds], settled=len(known))[len(known) :])
+    for index, candidate in enumerate(ledger.candidates):
+        candidate.seed = index in studies
