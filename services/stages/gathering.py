@@ -69,11 +69,20 @@ async def add_papers(ledger: Ledger, papers: list[Paper], round: int) -> None:
         return
     merged = (await _merged(ledger, papers)).papers
     new = merged[len(ledger.candidates) :]
+    standing = Counter((paper.source, paper.id) for paper in new)
+    # A paper's record takes the place of a web page about it, and then the page is the duplicate.
+    successors: Counter[tuple[str, str]] = Counter()
+    for candidate, paper in zip(ledger.candidates, merged, strict=False):
+        if paper.source != candidate.paper.source:
+            ledger.duplicates.append(candidate.paper)
+            successors[paper.source, paper.title] += 1
     _update(ledger.candidates, merged)
-    standing = Counter(paper.id for paper in new)
     for paper in papers:
-        standing[paper.id] -= 1
-        if standing[paper.id] < 0:
+        if standing[paper.source, paper.id]:
+            standing[paper.source, paper.id] -= 1
+        elif successors[paper.source, paper.title]:
+            successors[paper.source, paper.title] -= 1
+        else:
             ledger.duplicates.append(paper)
     taken = Counter(candidate.paper.id.casefold() for candidate in ledger.candidates)
     for paper in new:

@@ -240,3 +240,10 @@ async def test_two_papers_never_share_an_id():
     await add_papers(ledger, [Paper(id="w1", title="My own notes", source="user")], 1)
     await add_papers(ledger, [Paper(id="W1", title="Another study", source="openalex")], 1)
     assert (ids(ledger), ledger.duplicates) == (["w1", "W1_2"], [])
+
+
+async def test_a_web_page_becomes_the_duplicate_of_the_paper_that_it_is_about():
+    ledger, about = Ledger(), {"title": "Trees in Oslo", "doi": "10.1234/1"}
+    await add_papers(ledger, [Paper(id="page", source="web", **about)], 1)
+    await add_papers(ledger, [Paper(id="W1", source="openalex", **about)], 2)
+    assert [paper.source for paper in (ledger.candidates[0].paper, *ledger.duplicates)] == ["openalex", "web"]
