@@ -6,7 +6,7 @@ _SEPARATOR = re.compile(r"[;|\n]")
 _AND = re.compile(r",? (?:and|AND|&) ")
 _REMARK = re.compile(r" ?\([^()]*\)|,? et al\.?$")  # Scopus's author numbers, affiliations, "(Ed.)"
 _SUFFIX = re.compile(r"(?:Jr|Sr)\.?|II|III|2nd|3rd|\dth")
-_NOBODY = re.compile(r"others|et al\.?|\[?anon(?:ymous|\.)?\]?,?|\[?no authors? .*|n/?a|nan|\W*", re.I)
+_NOBODY = re.compile(r"others|et al\.?|\[?anon(?:ymous|\.)?\]?,?|\[?no authors? .*|n/a|(?-i:NA|nan)|\W*", re.I)
 _BODY = re.compile(
     r"\b(?:group|consortium|committee|organi[sz]ation|association|society|institutes?|collaborat\w+|investigators|team"
     r"|cent(?:er|re)s?|department|council|university|agency|ministry|network|task force|college|commission)\b",
@@ -25,7 +25,10 @@ def _split(text: str, one_of_several: bool, apart: bool) -> list[str]:
     if text.startswith("['") and text.endswith("']"):  # a Python list, as ASReview writes it
         return re.split(r"""['"], ['"]""", text[2:-2])
     if _SEPARATOR.search(text):
-        return _SEPARATOR.split(text)
+        parts = _SEPARATOR.split(text)
+        # PubMed lists people with commas, and a group after a semicolon.
+        listed = len(parts) == 2 and _BODY.search(parts[1]) and not _BODY.search(parts[0])
+        return [*_split_at_commas(parts[0]), parts[1]] if listed else parts
     if one_of_several or (apart and (text.count(",") < 2 or _BODY.search(text))):
         return [text]
     if _BODY.search(text) and "," not in text:
@@ -37,9 +40,9 @@ def _split_at_commas(text: str) -> list[str]:
     """Tells "Roe, Jo" and "Roe, J., Doe, A." from "Jo Roe, Al Doe" and "Roe J, Doe A"."""
     parts: list[str] = []
     for part in filter(None, map(str.strip, text.split(","))):
-        if parts and _SUFFIX.fullmatch(part):
+        if parts and _SUFFIX.fullmatch(part) and part != "II":  # which may be initials
             parts[-1] += f" {part}"
-        elif not _NOBODY.fullmatch(part) or part == "Na":
+        elif not _NOBODY.fullmatch(part):
             parts.append(part)
     names: list[str] = []
     at = 0
@@ -52,17 +55,17 @@ def _split_at_commas(text: str) -> list[str]:
 
 
 def _is_inverted(family: str, given: str) -> bool:
+    if any(map(_is_initials, family.split()[1:])) and not _SUFFIX.fullmatch(family.split()[1]):
+        return False
     if all(map(_is_initials, given.split())):
         return True
-    if _is_initials(family.split()[-1]) and " " in family:
-        return False
     bare = [word for word in _PARTICLE.sub("", family).split() if not _SUFFIX.fullmatch(word)]
-    return len(bare) == 1 or " " not in given or given.endswith(".") and len(given.split()[-1]) == 2
+    return len(bare) == 1 or " " not in given or _is_initials(given.split()[-1])
 
 
 def _given_first(name: str) -> str:
     if _BODY.search(name):
-        return name.strip(" ,")
+        return name.strip(" ,.")
     parts = [part.split() for part in name.split(",") if part.strip()]
     suffixes = [part.pop() for part in parts if (len(parts) > 2 or len(part) > 1) and _SUFFIX.fullmatch(part[-1])]
     family, *rest = [part for part in parts if part] or [[]]
@@ -76,8 +79,13 @@ def _given_first(name: str) -> str:
             given.insert(0, family.pop())
     elif not given and len(family) > 1 and not family[-1].isupper():  # "JA Roe"
         given = [family.pop(0)]
-    shouted = "".join(family).isupper() and len(given) > 1
-    spelt = [_dotted(word) if _is_initials(word) and not (shouted and len(word) > 2) else word for word in given]
+    shouted = "".join(family).isupper()  # "LI, YAN" has a given name, and "LI, YZ" initials
+    spelt = [
+        _dotted(word)
+        if _is_initials(word) and not (shouted and re.fullmatch(r"\w*[AEIOU]\w*", word) and len(word) > 2)
+        else word
+        for word in given
+    ]
     return " ".join([*spelt, *family, *suffixes])
 
 

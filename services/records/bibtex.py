@@ -34,7 +34,7 @@ _MAX_MACRO = 10_000  # characters; macros that double each other would fill the 
 
 # IEEE Xplore starts an entry right after the brace that ends the one before.
 _START = re.compile(r"(?:^[ \t]*|(?<=\})[ \t,]{0,4})@[ \t]*([A-Za-z]+)\s{0,4}([{(])", re.M)
-_KEY = re.compile(r"[^,=]*,|[^,=]*(?=[})]\s*$)")
+_KEY = re.compile(r"[^,=]*+,|[^,=})]*+(?=[})]\s*$)")
 _STRAY_TITLE = re.compile(r"^[ \t]*title[ \t]*=", re.I | re.M)
 _GAP = re.compile(r"(?:[\s,]|%.*)*+")
 _NAME = re.compile(r"([^={}\",\n]+)=\s*")

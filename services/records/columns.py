@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..text import squeezed, words
-from .models import Entry, Field, Problem
 from .dialects import RIS, WEB_OF_SCIENCE
+from .models import Entry, Field, Problem
 
 HEADER_ROWS = 50  # some databases describe the search above the table
 
@@ -86,8 +86,8 @@ def header_in(cells: Sequence[str]) -> Header | None:
         columns["venue"] = [index for index in columns.get("venue", []) if index not in title]
     elif not any("abstract" in name or name == "ab" for name in names) or "abstract" not in columns:
         return None
-    if "sourcetitle" in names:  # Scopus's "Source" says "Scopus"
-        columns["venue"] = [index for index in columns["venue"] if names[index] != "source"]
+    if "sourcetitle" in names or "decision" in names:  # here "Source" names the database, not the journal
+        columns["venue"] = [index for index in columns.get("venue", []) if names[index] != "source"]
     return Header(cells, {field: found for field, found in columns.items() if found})
 
 

@@ -24,8 +24,8 @@ def _layout(tags: dict[Field, str]) -> Layout:
 
 RIS = Dialect(
     "RIS",
-    re.compile(r"^[^\S\n]*(?:TY[^\S\n]{2}-|(?:TI|T1)  - (?=(?:.*\n){1,80}ER  -))", re.M),
-    re.compile(r"\s*([A-Z][A-Z0-9](?=\s\s)|(?:TY|ER|DOI|PMID|PMCID)(?=\s*-(?:\s|$)))\s*-(.*)"),
+    re.compile(r"^[^\S\n]*(?:TY[^\S\n]{2}[-–—]|(?:TI|T1)  - (?=(?:.*\n){1,80}ER  -))", re.M),
+    re.compile(r"\s*([A-Z][A-Z0-9](?=\s\s)|(?:TY|ER|DOI|PMID|PMCID)(?=\s*-(?:\s|$)))\s*[-–—](.*)"),
     "TY",
     "ER",
     _layout(
@@ -60,8 +60,8 @@ _LOOSE_RIS = replace(
 )
 MEDLINE = Dialect(
     "MEDLINE",
-    re.compile(r"^[ \t]*PMID ?- *\d|^OWN - ", re.M),
-    re.compile(r"(?=.{2,4}- |.{4}-$)([A-Z]{2,4}) *-(.*)"),
+    re.compile(r"^[ \t]*PMID ?[-–—] *\d|^OWN - ", re.M),
+    re.compile(r"(?=.{2,4}[-–—]\s|.{4}-$)([A-Z]{2,4}) *[-–—](.*)"),
     "PMID",
     None,
     _layout(

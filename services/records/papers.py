@@ -15,16 +15,17 @@ from .authors import authors_in
 from .models import Entry, Field
 
 _INLINE = re.compile(
-    r"</?(?:jats:|mml:)?(?:i|b|u|em|strong|su[bp]|inf|scp?|italic|bold|span|math|m[ion])(?: [^<>]*=[^<>]*)?>", re.I
+    r"</?(?:jats:|mml:)?(?:i|b|u|em|strong|su[bp]|inf|scp?|italic|bold|span|math|m[ion])(?: [^<>=]*=[^<>]*)?>", re.I
 )
-_BLOCK = re.compile(r"</?(?:jats:[\w-]+|mml:\w+|p|br|div|h\d|title|sec|abstracttext)(?: [^<>]*=[^<>]*)? ?/?>", re.I)
+_BLOCK = re.compile(r"</?(?:jats:[\w-]+|mml:\w+|p|br|div|h\d|title|sec|abstracttext)(?: [^<>=]*=[^<>]*)? ?/?>", re.I)
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{2,8};)")
 _NOTHING = re.compile(
     r"\[?(?:no (?:abstract|title)(?: is)?(?: available)?|(?:abstract )?not available)\.?\]?|#?n/?a|nan|null|none|[-–—?.]+",
     re.I,
 )
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
-_GROUPED = re.compile(r"\d{1,3}(?:[,.' ]\d{3})+|\d+(?=[.,]0+$)")
+_GROUPED = re.compile(r"(\d{1,3}(?:[,.'’ ]\d{3})+|\d+)(?:[.,]00?)?")
+_EXPONENT = re.compile(r"(\d)[.,](\d+)[eE]\+?(\d\d?)")
 _URL = re.compile(r"https?://[^\s<>\"]+", re.I)
 _PMID = re.compile(
     r"(?:^(?:pmid|pubmed|medline):? ?|pubmed\.ncbi\.nlm\.nih\.gov/|nih\.gov/pubmed/)(\d{1,9})\b", re.I | re.M
@@ -36,6 +37,7 @@ _RETRACTED_TITLE = re.compile(
     r"|^(?:RETRACTED|WITHDRAWN) (?=[A-Z]\w*[a-z]|A )"
 )
 _RETRACTED_KIND = re.compile(r"(?:^|[;,] ?)(?:retracted|withdrawn)\b", re.I)
+_RETRACTED_NOTE = re.compile(r"(?:^|\. )(?:retracted(?:\.|$)|retraction in:)", re.I | re.M)
 _CITATION = re.compile(
     r"\. \d{4}[^;.]{0,20};(\w+)(?:\(([^()]{1,20})\))?(?::([\w-]+))?"
 )  # PubMed's: 2020 Feb;63(2):10-8
@@ -71,6 +73,7 @@ def paper_from(entry: Entry) -> Paper:
         url=urls[0] if urls else f"https://doi.org/{doi}" if doi else None,
         retracted=bool(_RETRACTED_TITLE.search(title))
         or any(_RETRACTED_KIND.search(kind) for kind in entry.every("kind"))
+        or any(_RETRACTED_NOTE.search(note) for note in entry.every("notes"))
         or any(mark.lower() in _YES for mark in entry.every("retracted")),
     )
     paper.id = f"rec-{hashlib.sha256(paper.model_dump_json(include=_IDENTIFYING).encode()).hexdigest()[:12]}"
@@ -98,11 +101,15 @@ def _plain(text: str) -> str:
 
 
 def _number(text: str | None) -> str | None:
-    """As it was before a spreadsheet made it 2,019 or 2019.0."""
-    match = _GROUPED.match(text or "")
-    if text and match and re.fullmatch(r"(?:[.,]0+)?", text[match.end() :]):
-        return re.sub(r"\D", "", match[0])
-    return text
+    """As it was before a spreadsheet made it 2,019, 2019.0 or 2.019E+03."""
+    if not text or (text.isascii() and text.isdigit()):
+        return text
+    text = unicodedata.normalize("NFKC", text)
+    if whole := _GROUPED.fullmatch(text):
+        return re.sub(r"\D", "", whole[1])
+    exponent = _EXPONENT.fullmatch(text)
+    # With fewer digits than its exponent, the number was rounded, and would be another paper's PubMed id.
+    return exponent[1] + exponent[2][: int(exponent[3])] if exponent and len(exponent[2]) >= int(exponent[3]) else text
 
 
 def _year(text: str) -> int | None:

@@ -25,7 +25,11 @@ _OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": "is an old or password-protected Office file. Save it as .xlsx or CSV, with no password",
     b"\x1f\x8b": "is compressed. Unpack it first",
 }
-_MARKED_UP = re.compile(r"\s*(?:(?P<XML>(?:<\?xml|<xml))|(?P<HTML><!doctype|<html)|(?P<JSON>\[?\s*\{\s*\"))", re.I)
+# Joined exports bring their byte order marks along, and pasted ones a terminal's colours or a code fence.
+_DEBRIS = re.compile(r"[\ufeff\0\x1a]|\x1b\[[\d;]*m|^```\w*$", re.M)
+_MARKED_UP = re.compile(r"\s*+(?:(?P<XML>(?:<\?xml|<xml))|(?P<HTML><!doctype|<html)|(?P<JSON>\[?\s*\{\s*\"))", re.I)
+
+_SUM = re.compile(r"(?:grand |sub)?(?:totals?|sum)(?: records)?[:\d ,]*", re.I)
 
 _Found = tuple[str, Iterable[Entry | Problem]]
 
@@ -59,8 +63,8 @@ def _entries(data: bytes) -> _Found:
     for mark, advice in _OTHER_FILES.items():
         if data.startswith(mark):
             raise BadInput(advice)
-    # Exports that were joined into one file bring their byte order marks along.
-    text = re.sub(r"\r\r?\n|\r", "\n", decoded(data)).replace("\ufeff", "").rstrip("\0\x1a")
+    text = re.sub(r"\r\r\n|\r\n?", "\n", decoded(data).replace("\xa0", " "))
+    text = _DEBRIS.sub("", text)
     if not text or text.isspace():
         raise BadInput("is empty. Export the records again")
     opening = text[:_OPENING]
@@ -95,6 +99,9 @@ def _collected(format_name: str, entries: Iterable[Entry | Problem]) -> RecordFi
         paper = paper_from(entry)
         if not paper.title and not paper.abstract:
             problems.append(Problem(line=entry.line, reason=entry.flaw or "the record has no title and no abstract"))
+            continue
+        if _SUM.fullmatch(paper.title) and not (paper.abstract or paper.doi):
+            problems.append(Problem(line=entry.line, reason=f'"{paper.title}" is a sum, not a record'))
             continue
         if entry.flaw:
             problems.append(Problem(line=entry.line, reason=f"{entry.flaw}; what it holds was kept", kept=True))

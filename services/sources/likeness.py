@@ -119,7 +119,7 @@ def _printed_apart(one: Paper, other: Paper) -> bool:
         differ(one.issue, other.issue),
         differ(one.pages, other.pages),
     )
-    return bool(volume and (page or one.year != other.year) or issue and page)
+    return bool((volume and (page or one.year != other.year)) or (issue and page))
 
 
 def _overlap(one: frozenset[str], other: frozenset[str]) -> float | None:

@@ -10,13 +10,13 @@ from rapidfuzz.distance import OSA
 
 TYPO_LETTERS = 5  # in a shorter word, another letter makes another word
 
-_MARKUP = re.compile(r"</?[a-z][a-z:]{0,15}(?: [^<>]*=[^<>]*)?/?>|\\(?:emph|text[a-z]{2}|math[a-z]{2,3})\b|[{}$]")
+_MARKUP = re.compile(r"</?[a-z][a-z:]{0,15}(?: [^<>=]*=[^<>]*)?/?>|\\(?:emph|text[a-z]{2}|math[a-z]{2,3})\b|[{}$]")
 _LANGUAGES = (
     "chinese|czech|danish|dutch|english|finnish|french|german|hebrew|hungarian|italian|japanese|korean|norwegian"
     "|persian|polish|portuguese|russian|spanish|swedish|turkish"
 )
 _LABEL = re.compile(
-    rf"[\[(](?:article in \w+|(?:in )?(?:{_LANGUAGES})|retracted[^\])]*|withdrawn|preprint|author's transl)[\])]"
+    rf"[\[(](?:article in \w+|(?:in )?(?:{_LANGUAGES})|retracted[^\])]{0, 100}|withdrawn|preprint|author's transl)[\])]"
     r"|\[(?:review|\d+ refs|see comments?|pdf|html|\d{4}\.\d{4,5}(?:v\d+)?)\]"
     r"|^(?:retracted|withdrawn)(?: article)?:"
 )
