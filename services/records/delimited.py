@@ -18,14 +18,14 @@ def delimited_entries(text: str, opening: str) -> tuple[int, Iterator[Entry | Pr
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     top = opening.split("\n", HEADER_ROWS)[:HEADER_ROWS]
     found = [
-        (*header, delimiter)
+        (*best, delimiter)
         for delimiter in _DELIMITERS
-        if (header := best_header((number, _lenient(line, delimiter)) for number, line in enumerate(top, 1)))
+        if (best := best_header((number, _lenient(line, delimiter)) for number, line in enumerate(top, 1)))
     ]
     if not found:
         return None
     line, header, delimiter = max(found, key=lambda candidate: (len(candidate[1].columns), len(candidate[1].cells)))
-    if _lists_fields_downwards(top[line - 1 :], delimiter):
+    if len(header.columns) == 1 and _lists_fields_downwards(top[line - 1 :], delimiter):
         return line, _downward_entries(text.split("\n"), line - 1, delimiter)
     return line, header.entries(_rows(text, line, header, delimiter))
 

@@ -15,7 +15,9 @@ from .authors import authors_in
 from .models import Entry, Field
 
 _INLINE = re.compile(
-    r"</?(?:jats:|mml:)?(?:i|b|u|em|strong|su[bp]|inf|scp?|italic|bold|span|math|m[ion])(?: [^<>=]*=[^<>]*)?>", re.I
+    r"</?(?:jats:|mml:)?(?:i|b|u|em|strong|su[bp]|inf|scp?|italic|bold|span|math|m[ion])"
+    r"(?: [^<>=]*=[^<>]*)?>",
+    re.I,
 )
 _BLOCK = re.compile(r"</?(?:jats:[\w-]+|mml:\w+|p|br|div|h\d|title|sec|abstracttext)(?: [^<>=]*=[^<>]*)? ?/?>", re.I)
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{2,8};)")
@@ -33,7 +35,8 @@ _PMID = re.compile(
 _PMCID = re.compile(r"(?:^|^pmcid: ?|/articles/)(PMC\d+)", re.I | re.M)
 _ARXIV = re.compile(r"(?:^|^arxiv preprint |^corr )arxiv: ?(\S+)|^abs/(\S+)", re.I | re.M)
 _RETRACTED_TITLE = re.compile(
-    r"(?i:^\[?(?:retracted|withdrawn)(?: article| paper| chapter)? ?[:\]]|[(\[](?:retracted|withdrawn)(?: article\b|[)\]]))"
+    r"(?i:^\[?(?:retracted|withdrawn)(?: article| paper| chapter)? ?[:\]])"
+    r"|(?i:[(\[](?:retracted|withdrawn)(?: article\b|[)\]]))"
     r"|^(?:RETRACTED|WITHDRAWN) (?=[A-Z]\w*[a-z]|A )"
 )
 _RETRACTED_KIND = re.compile(r"(?:^|[;,] ?)(?:retracted|withdrawn)\b", re.I)

@@ -16,7 +16,7 @@ _LANGUAGES = (
     "|persian|polish|portuguese|russian|spanish|swedish|turkish"
 )
 _LABEL = re.compile(
-    rf"[\[(](?:article in \w+|(?:in )?(?:{_LANGUAGES})|retracted[^\])]{0, 100}|withdrawn|preprint|author's transl)[\])]"
+    rf"[\[(](?:article in \w+|(?:in )?(?:{_LANGUAGES})|retracted[^\])]{{0,100}}|withdrawn|preprint|author's transl)[\])]"
     r"|\[(?:review|\d+ refs|see comments?|pdf|html|\d{4}\.\d{4,5}(?:v\d+)?)\]"
     r"|^(?:retracted|withdrawn)(?: article)?:"
 )
@@ -44,7 +44,8 @@ _SPELLINGS = [
 _NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "i": "1"}
 _OPPOSITES = re.compile(r"m[ai]cro|a[bd](?:sor|duc)|i[nm](?:ter|tra)|[a-z]?ile?[iu]m")
 _OTHER_WORK = re.compile(
-    r"[\d+#]|\b(?:part|i{1,3}|iv|vol(?:ume)?|protocol|rationale|design (?:and|of)|reply|replies|response to|respond|rejoinder"
+    r"[\d+#]|\b(?:part|i{1,3}|iv|vol(?:ume)?|protocol|rationale|design (?:and|of)"
+    r"|reply|replies|response to|respond|rejoinder"
     r"|authors?|comments?|commentary|editorial|letter|discussion|errat\w+|corrections?|corrigend\w+|addendum|retraction"
     r"|concern|updated?|revisited|follow.?up|extension|(?:secondary|interim|post.hoc|subgroup) analys[ie]s"
     r"|analysis plan|supplement\w*|appendix|summary|dataset|pilot|baseline)\b"
