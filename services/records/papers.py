@@ -22,7 +22,8 @@ _INLINE = re.compile(
 _BLOCK = re.compile(r"</?(?:jats:[\w-]+|mml:\w+|p|br|div|h\d|title|sec|abstracttext)(?: [^<>=]*=[^<>]*)? ?/?>", re.I)
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{2,8};)")
 _NOTHING = re.compile(
-    r"\[?(?:no (?:abstract|title)(?: is)?(?: available)?|(?:abstract )?not available)\.?\]?|#?n/?a|nan|null|none|[-–—?.]+",
+    r"\[?(?:no (?:abstract|title)(?: is)?(?: available)?|(?:abstract )?not available)\.?\]?"
+    r"|#?n/?a|nan|null|none|[-–—?.]+",
     re.I,
 )
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")

@@ -16,7 +16,8 @@ _LANGUAGES = (
     "|persian|polish|portuguese|russian|spanish|swedish|turkish"
 )
 _LABEL = re.compile(
-    rf"[\[(](?:article in \w+|(?:in )?(?:{_LANGUAGES})|retracted[^\])]{{0,100}}|withdrawn|preprint|author's transl)[\])]"
+    rf"[\[(](?:article in \w+|(?:in )?(?:{_LANGUAGES})|retracted[^\])]{{0,100}}"
+    r"|withdrawn|preprint|author's transl)[\])]"
     r"|\[(?:review|\d+ refs|see comments?|pdf|html|\d{4}\.\d{4,5}(?:v\d+)?)\]"
     r"|^(?:retracted|withdrawn)(?: article)?:"
 )
