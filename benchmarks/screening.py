@@ -1,4 +1,4 @@
-"""Screening, on labelled reviews: a folder with reviews.json ({name: {topic}}) and NAME.csv (title, abstract, included).
+"""Screening, on a folder with reviews.json ({name: {topic}}) and each NAME.csv (title, abstract, included).
 
 python benchmarks/screening.py FOLDER [--asreview PYTHON] [--time]
 """

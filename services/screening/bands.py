@@ -25,8 +25,8 @@ class _Level:
 
 _LEVELS: dict[Strictness, _Level] = {
     "loose": _Level(0.2, 0.4, 0.2, 0.4),
-    "normal": _Level(0.3, 0.5, 0.4, 0.25),
-    "strict": _Level(0.45, 0.6, 0.6, 0.1),
+    "normal": _Level(0.3, 0.5, 0.35, 0.25),
+    "strict": _Level(0.45, 0.6, 0.55, 0.1),
 }
 
 

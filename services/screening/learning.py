@@ -8,8 +8,8 @@ from ..evidence.embedding import Vectors
 from .terms import Scores, Terms
 
 _TRUST_IN_SCORES = 0.5  # log odds for one standard deviation
-_LEAST_SPREAD = 0.1
-_LEAST_WEIGHT = 10  # of the keeps together and of the drops together, so that a single decision tells
+_SPREADS = (0.1, 0.2)  # what counts as one, in a pool that is all alike or split in two
+_LEAST_WEIGHT = 4  # of the keeps together and of the drops together, so that a single decision tells
 _MOST_STEPS = 30
 _MARGIN = 0.1
 
@@ -29,7 +29,7 @@ def learnt(scores: Scores, terms: Terms, vectors: Vectors | None, kept: Mapping[
     centre, split = np.r_[typical @ words, typical @ meanings], words.shape[1]
     decided_words, decided_meanings = words[places], meanings[places]
 
-    spread = max(float(scores.std()), _LEAST_SPREAD) / _TRUST_IN_SCORES
+    spread = float(np.clip(scores.std(), *_SPREADS)) / _TRUST_IN_SCORES
     start, signs = (scores[places] - typical @ scores) / spread, np.where(keeps, 1, -1)
     alike = np.where(keeps, keeps.sum(), (~keeps).sum())
     weights = max(alike.max(), _LEAST_WEIGHT) / alike
