@@ -18,7 +18,7 @@ from .gathering import add_found, remembered, save_round
 from .run import Run
 
 _RECORDS_PER_PAPER = 3
-_FEWEST_RECORDS = 50
+_FEWEST_RECORDS = 100  # a full page costs OpenAlex no more credits than a short one
 _PAGE = 100  # records; the budget counts a request for each page of this size
 _KEPT_FOR_CITATIONS = 1 / 4  # of the budget
 _MOST_FAILURES_IN_A_ROW = 2
