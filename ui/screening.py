@@ -89,7 +89,7 @@ def screen_records(
         print(json.dumps({"records": out}))
     else:
         _show(rows)
-    counts = Counter(row.decision for row in rows)
+    counts: Counter[str] = Counter(row.decision for row in rows)
     watcher.say(", ".join(f"{counts[decision]:,} {decision}" for decision in _SHOWN) + ".")
     if ris:
         write_ris(rows, ris)

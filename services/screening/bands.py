@@ -25,7 +25,7 @@ class _Level:
 
 _LEVELS: dict[Strictness, _Level] = {
     "loose": _Level(0.2, 0.4, 0.2, 0.4),
-    "normal": _Level(0.3, 0.5, 0.35, 0.25),
+    "normal": _Level(0.3, 0.5, 1 / 3, 0.25),
     "strict": _Level(0.45, 0.6, 0.55, 0.1),
 }
 

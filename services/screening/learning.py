@@ -18,8 +18,8 @@ def learnt(scores: Scores, terms: Terms, vectors: Vectors | None, kept: Mapping[
     """`kept` says, by place, whether each record that the user decided on was kept."""
     if not kept:
         return scores
-    from scipy.optimize import minimize  # type: ignore[import-untyped]
-    from scipy.special import expit  # type: ignore[import-untyped]
+    from scipy.optimize import minimize
+    from scipy.special import expit
 
     places, keeps = list(kept), np.array(list(kept.values()))
     words = terms.rows[: len(scores)]

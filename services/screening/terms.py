@@ -18,7 +18,7 @@ _SATURATION, _LENGTH_EFFECT = 1.2, 0.75  # BM25's customary k1 and b
 
 class Terms:
     def __init__(self, texts: Iterable[str]) -> None:
-        from scipy.sparse import csr_array  # type: ignore[import-untyped]
+        from scipy.sparse import csr_array
 
         self._columns: dict[str, int] = {}
         columns, counts, starts = array("i"), array("f"), array("i", [0])

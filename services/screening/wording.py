@@ -10,12 +10,13 @@ class Vocabulary:
         tokens = words(text)
         self._initials = "".join(" " if token in STOPWORDS else token[0] for token in tokens)
         self._by_root: dict[str, set[str]] = {}
-        for word in set(map(stem, tokens)):
+        joined = [word.replace("-", "") for word in text.split() if "-" in word]  # "post-menopausal"
+        for word in set(map(stem, tokens + words(" ".join(joined)))):
             self._by_root.setdefault(word[:_SHORTEST_ROOT], set()).add(word)
         self._may_spell_out = len(tokens) < 600  # in a long text, any few initials occur by chance
 
     def has(self, term: str) -> bool:
-        if all(self._has_stem(stem(part)) for part in words(term)):
+        if any(all(self._has_stem(stem(part)) for part in words(form)) for form in {term, term.replace("-", "")}):
             return True
         acronym = term.removesuffix("s")
         return self._may_spell_out and acronym.isupper() and len(acronym) > 1 and acronym.casefold() in self._initials

@@ -229,6 +229,8 @@ def test_a_titles_genre_is_not_its_subject(title, subject):
         ("stable", "its stability", True),
         ("generalise", "generalization", True),
         ("RL", "deep reinforcement learning", True),
+        ("postmenopausal", "post-menopausal women", True),
+        ("non-cancer", "noncancer pain", True),
         ("heat", "heavy", False),
         ("cell", "cellulose", False),
     ],
