@@ -94,6 +94,9 @@ class Member(Agent):
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self.stop(), 3)
             self.client.abort()
+            if sending := self.client._run_out_filters:  # slixmpp ends it only when the client is collected
+                sending.cancel()
+                await asyncio.gather(sending, return_exceptions=True)
 
     def tell(self, role: str, body: Body) -> None:
         if role not in self.team.jids:

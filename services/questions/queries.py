@@ -15,26 +15,51 @@ _MOST_TERMS = 6  # every term must match, so more of them find nothing
 _QUERIES_PER_ROUND = 3
 _KEPT_PER_ROUND = 2 / 3
 _LEARNT_PHRASES = 3
+_FEW_TERMS, _MOST_PHRASES = 3, 3
 _LONGEST_PHRASE = 3  # words
 # Words for which papers have many others.
 _GENERIC = frozenset(
     stems("algorithm benefit boost decrease effective efficient enhance factor increase lower outcome perform prevent")
-    + stems("raise reduce reliable risk strategy system treat")
+    + stems("raise reduce reliable risk strategy system treat efficacy safety")
 )
+# What kind of review the user is writing, which its papers are not.
+_GENRE = re.compile(r"(?:(?:systematic|scoping|narrative|tertiary|umbrella|rapid|meta-analysis|review)\b ?)+", re.I)
 
 
 def _core_terms(keywords: list[str]) -> list[str]:
-    return terms_of(keywords)[:_MOST_TERMS]
+    return [group[0] for group in _telling([[term] for term in terms_of(_without_genre(keywords))], _MOST_TERMS)]
+
+
+def _without_genre(keywords: list[str]) -> list[str]:
+    return [phrase for phrase in keywords if not _GENRE.fullmatch(phrase)] or keywords
+
+
+def _telling(concepts: Groups, most: int) -> Groups:
+    """At most that many, in their order. Vague ones go first, then those in the middle of a long list."""
+    kept = [group for group in concepts if len(concepts) <= most or stem(group[0]) not in _GENERIC] or concepts
+    return kept if len(kept) <= most else [*kept[: most - 1], kept[-1]]
+
+
+def _by_any_word(keywords: list[str], topic: str) -> Groups:
+    """Some word of each phrase. The source's ranking puts the papers with most of them first."""
+    if len(concepts_of(keywords, topic)) <= _FEW_TERMS:
+        return []
+    phrases = [[it for it in concepts_of([phrase], topic) if stem(it[0]) not in _GENERIC] for phrase in keywords]
+    phrases = [phrase for phrase in phrases if phrase][:_MOST_PHRASES]
+    if len(phrases) == 1:
+        half = (len(phrases[0]) + 1) // 2
+        phrases = [phrases[0][:half], phrases[0][half:]]
+    return [[wording for group in phrase for wording in group] for phrase in phrases if phrase]
 
 
 def first_queries(keywords: list[str], topic: str) -> list[Query]:
-    """Every concept; then each side of a comparison, or else the subject as a phrase without the vaguest concept."""
-    sides = sides_of(topic)
+    """Every concept; then each side of a comparison, or else a query by the subject and a wide one."""
+    sides, keywords = sides_of(topic), _without_genre(keywords)
     # The words that compare ("safer than") are in neither side.
-    every = concepts_of([sides[0][0], *sides[1]] if sides else keywords, topic)[:_MOST_TERMS]
-    options = [every, *(concepts_of(side, topic)[:_MOST_TERMS] for side in sides)]
+    every = _telling(concepts_of([sides[0][0], *sides[1]] if sides else keywords, topic), _MOST_TERMS)
+    options = [every, *(_telling(concepts_of(side, topic), _MOST_TERMS) for side in sides)]
     if not sides:
-        options.append(_by_subject(keywords, topic))
+        options += [_by_subject(keywords, topic), _by_any_word(keywords, topic)]
     distinct = [groups for place, groups in enumerate(options) if groups and groups not in options[:place]]
     return [Query(groups=groups) for groups in distinct]
 

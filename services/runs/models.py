@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
-from ..editing.edits import Edit
 from ...config import Strictness
+from ..editing.edits import Edit
 from ..questions.models import Limits
 from ..sources.models import Confirmation, Paper
 

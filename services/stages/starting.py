@@ -18,6 +18,7 @@ from ..records.reader import read_records
 from ..runs.folder import RunFolder
 from ..runs.library import create_run
 from ..runs.models import RunOptions, now
+from ..screening.criteria import checked_criteria
 from ..sources.clients import DEFAULT_SOURCES, SOURCES
 from ..sources.identifiers import arxiv_id_in, bare_doi
 from ..sources.models import WEB_SOURCE
@@ -28,7 +29,6 @@ from ..writing.styles import DEFAULT_STYLE, check_style, is_style_file
 _NAMES_SHOWN = 5
 _FEWEST_SLIDES = 5
 MOST_SEEDS = 100
-MOST_CRITERIA, LONGEST_CRITERION = 20, 500
 
 
 class Request(BaseModel):
@@ -77,13 +77,6 @@ def checked_seeds(given: list[str]) -> list[str]:
     return list(dict.fromkeys(seeds))
 
 
-def _criteria(given: list[str]) -> list[str]:
-    criteria = list(dict.fromkeys(filter(None, map(one_line, given))))
-    if len(criteria) > MOST_CRITERIA or any(len(criterion) > LONGEST_CRITERION for criterion in criteria):
-        raise BadInput(f"Give at most {MOST_CRITERIA} criteria of a kind, each within {LONGEST_CRITERION} characters.")
-    return criteria
-
-
 def _slides_of(request: Request, settings: Settings) -> int:
     return max(_FEWEST_SLIDES, round(request.minutes * SLIDES_A_MINUTE)) if request.minutes else settings.slides
 
@@ -100,8 +93,8 @@ def start_run(request: Request, settings: Settings) -> RunFolder:
     options = RunOptions(
         sources=_sources_of(request, settings),
         limits=request.limits,
-        include=_criteria(request.include),
-        exclude=_criteria(request.exclude),
+        include=checked_criteria(request.include),
+        exclude=checked_criteria(request.exclude),
         seeds=checked_seeds(request.seeds),
         strictness=settings.strictness,
         max_papers=settings.max_papers,

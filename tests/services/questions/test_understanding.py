@@ -110,7 +110,7 @@ def test_each_round_asks_for_fewer_words_and_repeats_no_query():
     understood = understand("Do glacier algae darken polar ice?", 2026)
     for round in (2, 3, 4, 5, 6, 7):
         understood.queries += wider_queries(understood, round)
-    sizes = [len(query.groups) for query in understood.queries[:1] + understood.queries[2:]]
+    sizes = [len(query.groups) for query in understood.queries[:1] + understood.queries[3:]]
     assert sizes == sorted(sizes, reverse=True)
     assert (sizes[0], sizes[-1]) == (5, 2)
     assert len({str(query.groups) for query in understood.queries}) == len(understood.queries)
@@ -155,10 +155,14 @@ def test_a_flag_goes_before_the_question_and_leaves_its_other_limits():
             ["oak + pine + flooring", "oak + flooring", "pine + flooring"],
         ),
         ("Does coffee or tea prevent gout?", ["coffee / tea + prevent + gout", "coffee / tea + gout"]),
+        ("Opioids for pain: a systematic review", ["Opioids + pain"]),
         ("Do large language models hallucinate?", ["large language models / LLM + hallucinate"]),
         ("CBT for anaemia", ["CBT / cognitive behavioral therapy / cognitive behavioural therapy + anaemia / anemia"]),
         ("Heat interface units (HIU) in flats", ["Heat interface units / HIU + flats"]),
-        ("Do street trees cool cities?", ["street + trees + cool + cities", "street trees + cool"]),
+        (
+            "Do street trees cool cities?",
+            ["street + trees + cool + cities", "street trees + cool", "street / trees + cool / cities"],
+        ),
     ],
 )
 def test_first_queries(question, queries):
