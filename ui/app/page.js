@@ -1,0 +1,45 @@
+// The address says what is open: nothing (the form), ?library or ?run=NAME.
+window.litdeck = {
+  go(address) {
+    if (address !== location.search) history.pushState(null, "", location.pathname + address);
+    this.moved();
+  },
+  moved() {
+    document.getElementById("moved")?.click();
+  },
+  show() {
+    const asked = new URLSearchParams(location.search);
+    document.documentElement.dataset.view = asked.get("run") ? "run" : asked.has("library") ? "library" : "start";
+    scrollTo(0, 0);
+  },
+  enlarge(number) {
+    const pictures = [...document.querySelectorAll(".slides img")];
+    if (!pictures[number - 1]) return;
+    const viewer = document.getElementById("viewer");
+    viewer.dataset.number = number;
+    Object.assign(viewer.querySelector("img"), { src: pictures[number - 1].src, alt: pictures[number - 1].alt });
+    viewer.querySelector("span").textContent = `Slide ${number} of ${pictures.length}`;
+    if (!viewer.open) viewer.showModal();
+  },
+};
+
+addEventListener("popstate", () => litdeck.moved());
+
+document.addEventListener("click", (event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const viewer = document.getElementById("viewer");
+  const target = event.target.closest("a[data-go], [data-slide], [data-step], [data-close]");
+  if (event.target === viewer || target?.hasAttribute("data-close")) viewer.close();
+  else if (target?.dataset.slide) litdeck.enlarge(Number(target.dataset.slide));
+  else if (target?.dataset.step) litdeck.enlarge(Number(viewer.dataset.number) + Number(target.dataset.step));
+  else if (target) {
+    event.preventDefault();
+    litdeck.go(target.search);
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const viewer = document.getElementById("viewer");
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (viewer?.open && step) litdeck.enlarge(Number(viewer.dataset.number) + step);
+});
