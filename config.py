@@ -53,12 +53,23 @@ class Settings(BaseSettings):
     max_file_mb: int = Field(default=200, ge=1)
     parse_timeout: float = Field(default=180, gt=0)
 
+    ui_url: str | None = None  # the app's address as browsers see it, when a proxy stands in front
+    ui_passwords: SecretStr | None = None
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: SecretStr | None = None
+    oidc_emails: str | None = None
+
+    @property
+    def has_login(self) -> bool:
+        return bool(self.ui_passwords or self.oidc_issuer)
+
     @field_validator("out", "cache_dir", "model_dir", "plans_dir")
     @classmethod
     def _expand_home(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()
 
-    @field_validator("model_url", "openalex_url", "arxiv_url", "europepmc_url", "tavily_url")
+    @field_validator("model_url", "openalex_url", "arxiv_url", "europepmc_url", "tavily_url", "ui_url", "oidc_issuer")
     @classmethod
     def _require_web_address(cls, url: str | None) -> str | None:
         if url is None:

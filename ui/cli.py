@@ -146,6 +146,21 @@ def demo(
 
 
 @app.command()
+def ui(
+    port: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=65535, help="The port.", show_default="7860, or the next free")
+    ] = None,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback requires a login.")] = "127.0.0.1",
+    out: Out = None,
+) -> None:
+    """Serve the app, to ask, watch, steer and download in a browser."""
+    from ..services.settings import load_settings
+    from .app.serving import serve
+
+    serve(load_settings(out=out), host, port)
+
+
+@app.command()
 def resume(
     run: Annotated[str, typer.Argument(help="The run's folder, or the start of its name.")],
     yes: Yes = False,
