@@ -12,6 +12,13 @@ window.litdeck = {
     document.documentElement.dataset.view = asked.get("run") ? "run" : asked.has("library") ? "library" : "start";
     scrollTo(0, 0);
   },
+  ticket(held) {
+    return held && new URLSearchParams(location.search).has("run") ? held : crypto.getRandomValues(new Uint32Array(4)).join("-");
+  },
+  started(address) {
+    if (address) this.go(address);
+    else setTimeout(() => document.getElementById("start-problem").scrollIntoView({ block: "nearest" }), 100);
+  },
   enlarge(number) {
     const pictures = [...document.querySelectorAll(".slides img")];
     if (!pictures[number - 1]) return;

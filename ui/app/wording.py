@@ -15,6 +15,7 @@ _REWORDINGS = [
         "Papers to start from are looked up in a source. Tick a source, or empty that field.",
     ),
     (r"(?:with|Add) --(?:papers|records)(?: FOLDER)?", f"under “{OWN_FILES}”"),
+    (r"The reasons are in .*screening\.csv", "The reasons are in screening.csv, among the files below"),
     (r"--papers holds", "You gave"),
     (r"--papers ", ""),
     (r"raise --max-papers", f"raise “{MOST_PAPERS}”"),

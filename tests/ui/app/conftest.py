@@ -31,7 +31,7 @@ class App:
             self._process = subprocess.Popen(
                 [LITDECK, "ui", "--port", str(self.port)],
                 cwd=self.home,
-                env=os.environ | {"BROWSER": "true", "GRADIO_TEMP_DIR": str(self.home / "uploads")} | self._environment,
+                env=os.environ | self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
