@@ -19,12 +19,14 @@ from ...services.runs.models import Decision, Gate
 from ...services.stages.starting import Request, start_run
 from ...services.writing.styles import is_style_file
 from .model_access import typed_key, with_model
-from .outputs import Output, output_path, outputs_of
+from .outputs import output_path, outputs_of
 from .pictures import Quoted, count_slides, draw_quote, draw_slide, quotes_of
-from .status import Status
+from .status import StageStatus, Status
 
 if TYPE_CHECKING:
     from .studio import Studio
+
+__all__ = ["Choices", "Desk", "StageStatus", "Status"]
 
 _FIELD_NAMES = {"max_papers": "number of papers", "slides": "number of slides"}
 
@@ -164,7 +166,8 @@ class Desk:
         words = {"waiting": f"waiting at the {status.gate} gate", "elsewhere": "running", "no_evidence": "no evidence"}
         return Listing(run=path, question=status.question, state=words.get(status.state, status.state))
 
-    def files(self, name: str) -> list[Output]:
+    def files(self, name: str) -> list[str]:
+        """Relative to the run folder."""
         return outputs_of(self.folder(name))
 
     def url(self, name: str, relative_path: str, download: bool = False) -> str:

@@ -109,7 +109,7 @@ class Guard:
         """Gradio would take any user's upload for a file, and fetch a web address given as one."""
         try:
             event = json.loads(body)
-            self._uploads.require(user, _files_in(event))
+            self._uploads.require(user, _files_in(event, self._uploads.folder.parent.name))
         except (ValueError, RecursionError):
             raise _Refused(400, "That is not JSON.") from None
         except BadInput as error:
@@ -132,14 +132,16 @@ class Guard:
         return record
 
 
-def _files_in(value: JsonValue) -> Iterator[Path]:
-    if isinstance(value, dict):
-        if isinstance(path := value.get("path"), str):
-            yield Path(path)
-        value = list(value.values())
-    if isinstance(value, list):
-        for part in value:
-            yield from _files_in(part)
+def _files_in(value: JsonValue, scratch: str) -> Iterator[Path]:
+    """Gradio's file objects, and any text that names the folder of uploads."""
+    if isinstance(value, str) and scratch in value:
+        yield Path(value)
+    elif isinstance(value, dict) and isinstance(path := value.get("path"), str):
+        yield Path(path)
+        yield from _files_in([part for key, part in value.items() if key != "url"], scratch)
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _files_in(part, scratch)
 
 
 def _check_length(request: Request, megabytes: int) -> None:

@@ -3,18 +3,11 @@
 import zipfile
 from pathlib import Path, PurePosixPath
 
-from pydantic import BaseModel
-
 from ...services.errors import BadInput
 from ...services.runs.folder import RunFolder
 
 _SUFFIXES = {".md", ".html", ".docx", ".pptx", ".pdf", ".bib", ".ris", ".csv", ".json", ".jsonl", ".txt", ".png"}
 _PLACES = ("*", "papers/*", "figures/*/*")
-
-
-class Output(BaseModel):
-    path: str  # relative to the run folder
-    size: int
 
 
 def output_path(folder: RunFolder, relative: str) -> Path:
@@ -36,12 +29,12 @@ def _is_output(folder: RunFolder, relative: str) -> bool:
         return False
 
 
-def outputs_of(folder: RunFolder) -> list[Output]:
+def outputs_of(folder: RunFolder) -> list[str]:
     found = (path.relative_to(folder.path).as_posix() for place in _PLACES for path in sorted(folder.path.glob(place)))
-    return [Output(path=path, size=(folder.path / path).stat().st_size) for path in found if _is_output(folder, path)]
+    return [path for path in found if _is_output(folder, path)]
 
 
 def write_zip(folder: RunFolder, target: Path) -> None:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         for output in outputs_of(folder):
-            archive.write(folder.path / output.path, f"{folder.path.name}/{output.path}")
+            archive.write(folder.path / output, f"{folder.path.name}/{output}")
