@@ -15,7 +15,7 @@ from ..services.errors import BadInput, LitdeckError
 from ..services.runs.trace import append_trace
 from .member import Member
 from .messages import Body, body_of
-from .plans import ChosenPlan, library_of, plan_errors, watch_choices
+from .plans import ChangedBelief, ChosenPlan, library_of, plan_errors, watch_beliefs, watch_choices
 from .team import Team
 from .terms import Atom, Fact, from_term
 
@@ -43,6 +43,7 @@ class PlanAgent(BDIAgent, Member):
         if self.bdi_agent is None:
             raise LitdeckError(f"The plan library {self._library} is missing. Install litdeck again.")
         watch_choices(self.bdi_agent, self._trace_choice)
+        watch_beliefs(self.bdi_agent, self.title, self._trace_belief)
         for belief in self.beliefs():
             self.bdi_agent.add_belief(belief.as_term(), {})
 
@@ -50,6 +51,8 @@ class PlanAgent(BDIAgent, Member):
         """What the run folder says, so that a resumed agent believes what the stopped one did."""
         if self.run.manifest.gate:
             yield Fact("awaiting", Atom(self.run.manifest.gate))
+        for gate in self.run.options.unasked:
+            yield Fact("unasked", Atom(gate))
         if self.run.model:
             yield Fact("has_model")
         for source in self.run.options.sources:
@@ -94,6 +97,9 @@ class PlanAgent(BDIAgent, Member):
             self.bdi_agent.call(*adopt, goal.as_term(), agentspeak.runtime.Intention())
             if all(self.bdi_agent.step() for _ in range(_MOST_STEPS)):
                 raise LitdeckError(f"The plans for {goal.name} in {self._library.name} go round in a loop.")
+
+    def _trace_belief(self, change: ChangedBelief) -> None:
+        append_trace(self.run.folder.trace, "belief", self.title, self.title, change)
 
     def _trace_choice(self, choice: ChosenPlan) -> None:
         append_trace(self.run.folder.trace, "plan", self.title, self.title, choice)

@@ -9,8 +9,9 @@ from ..services.runs.models import Decision, Gate, Stage
 from ..services.runs.trace import append_trace
 from ..services.stages.endings import explain
 from ..services.stages.events import RunEvent
+from ..services.steering.pending import pending_decision
 from .member import Member, title_of
-from .messages import Approval, Approved, Body, Done, Ended, Revise
+from .messages import Approval, Approved, Body, Changed, Done, Ended, Revise
 from .team import Team
 
 _STAGE_OF: dict[Gate, Stage] = {"papers": "screen", "findings": "claims", "outline": "outline"}
@@ -20,7 +21,7 @@ class User(Protocol):
     def notify(self, event: RunEvent) -> None: ...
 
     async def decide(self, gate: Gate, folder: RunFolder) -> Decision:
-        """Raise WaitingAtGate to leave the run waiting. At the outline, show `current_draft(folder)`."""
+        """Raise WaitingAtGate to wait. Show `papers_at_gate`, `findings_at_gate` or `current_draft`."""
         ...
 
 
@@ -47,11 +48,20 @@ class Gateway(Member):
         if gate == "outline" and not GateFiles(folder).is_current():  # it stopped just after a decision was saved
             self.tell(asker, Revise())
             return
+        decision = None if gate == "outline" else pending_decision(folder, gate)
+        decision = decision or await self._hear(asker, gate)
+        self.run.enter(_STAGE_OF[gate])
+        if decision.again:
+            self.tell(asker, Revise() if gate == "outline" else Changed(gate=gate))
+        else:
+            self.tell(asker, Approved(gate=gate))
+
+    async def _hear(self, asker: str, gate: Gate) -> Decision:
+        folder = self.run.folder
         self.run.enter(None)
         self.run.set_state("waiting")
-        decision = await self._user.decide(gate, folder)
+        decision = (await self._user.decide(gate, folder)).model_copy(update={"gate": gate})
         folder.decisions.save([*folder.decisions.load(), decision])
         append_trace(folder.trace, "decision", self.title, title_of(asker), decision)
         self.run.set_state("running")
-        self.run.enter(_STAGE_OF[gate])
-        self.tell(asker, Revise() if gate == "outline" and decision.again else Approved(gate=gate))
+        return decision

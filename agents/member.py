@@ -16,7 +16,7 @@ from spade.message import Message
 from ..services.errors import LitdeckError
 from ..services.runs.models import Handoff
 from ..services.runs.trace import append_trace
-from .messages import BODIES, Approval, Approved, Body
+from .messages import BODIES, Approval, Approved, Body, Changed
 from .team import Team
 
 _LOGIN_SECONDS = 40
@@ -120,7 +120,7 @@ class Member(Agent):
         if body.resumable:
             manifest = self.run.manifest
             manifest.handoff = Handoff(sender=self.role, to=role, message=body.model_dump(mode="json"))
-            manifest.gate = body.gate if isinstance(body, Approval | Approved) else None
+            manifest.gate = body.gate if isinstance(body, Approval | Approved | Changed) else None
             self.run.save()
 
     def open(self, message: Any) -> None:

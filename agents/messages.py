@@ -86,6 +86,28 @@ class Approved(Body):
     resumable = True
 
 
+class Changed(Body):
+    """The user has changed the papers or the findings, and wants to see them again."""
+
+    type: Literal["changed"] = "changed"
+    gate: Annotated[Gate, AsAtom]
+    resumable = True
+
+
+class TakeIn(Body):
+    """The way back from any later stage: gather the files, DOIs and search of the intake in hand."""
+
+    type: Literal["take_in"] = "take_in"
+    stage, resumable = "search", True
+
+
+class Admit(Body):
+    """Asks for what an intake brought to be screened."""
+
+    type: Literal["admit"] = "admit"
+    stage, resumable = "screen", True
+
+
 class Acquire(Body):
     type: Literal["acquire"] = "acquire"
     stage, resumable = "read", True
@@ -106,6 +128,15 @@ class Checked(Body):
     paper: str
     passed: Count
     dropped: Count
+
+
+class CheckWordings(Body):
+    type: Literal["check_wordings"] = "check_wordings"
+
+
+class WordingsChecked(Body):
+    type: Literal["wordings_checked"] = "wordings_checked"
+    unsupported: Count
 
 
 class Critique(Body):
@@ -172,6 +203,7 @@ class Ended(Body):
 AnyBody = (
     Question | Search | ReadOwn | OwnRead | Screen | Refine | Follow | SearchOver | Approval | Approved
     | Acquire | Summarize | Check | Checked | Critique | Critiqued | Revise | CheckEdits | EditsChecked
+    | Changed | TakeIn | Admit | CheckWordings | WordingsChecked
     | Outline | Render | Inspect | Repair | Done | Ended
 )  # fmt: skip
 

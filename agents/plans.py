@@ -1,10 +1,10 @@
-"""Finding an agent's plan library, following which plans it chooses, and putting its errors into words."""
+"""Finding an agent's plan library, following its choices and beliefs, and putting its errors into words."""
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import agentspeak
 from pydantic import BaseModel
@@ -17,6 +17,12 @@ _PACKAGED = Path(__file__).resolve().parent.parent / "asl"
 class ChosenPlan(BaseModel):
     goal: str
     plan: str  # its label; the goal's name if it has none
+
+
+class ChangedBelief(BaseModel):
+    agent: str
+    belief: str
+    change: Literal["added", "removed"]
 
 
 def library_of(role: str, overrides: Path | None) -> Path:
@@ -45,6 +51,21 @@ def watch_choices(mind: Any, on_chosen: Callable[[ChosenPlan], None]) -> None:
     for plans in mind.plans.values():
         for plan in plans:
             plan.context = _WatchedContext(plan, on_chosen)
+
+
+def watch_beliefs(mind: Any, agent: str, on_changed: Callable[[ChangedBelief], None]) -> None:
+    add, remove = mind.add_belief, mind.remove_belief
+
+    def add_belief(term: Any, scope: Any) -> None:
+        add(term, scope)
+        on_changed(ChangedBelief(agent=agent, belief=str(term.grounded(scope)), change="added"))
+
+    def remove_belief(term: Any, intention: Any) -> bool:
+        if found := bool(remove(term, intention)):
+            on_changed(ChangedBelief(agent=agent, belief=str(term.grounded(intention.scope)), change="removed"))
+        return found
+
+    mind.add_belief, mind.remove_belief = add_belief, remove_belief
 
 
 class _Collector(logging.Handler):

@@ -6,6 +6,7 @@ from ..services.sources.failures import LookUpFailed, SourceFailed
 from ..services.stages.following import follow_citations, outlook, step_taken, warn_of_spent_budget
 from ..services.stages.searching import SearchRound, seeds_waiting
 from ..services.stages.supplying import add_exports, add_own_papers, confirm_own_papers, exports_waiting
+from ..services.steering.taking_in import add_files, add_identified, open_intake
 from .base import PlanAgent, action, job
 from .terms import Atom, Fact
 
@@ -45,6 +46,21 @@ class Retrieval(PlanAgent):
     async def add_exports(self) -> Fact:
         await add_exports(self.run)
         return Fact("exports_added")
+
+    @job
+    async def open_intake(self) -> Fact:
+        left = open_intake(self.run)
+        return Fact("intake", left.round, left.files, left.identifiers, left.queries)
+
+    @job
+    async def add_files(self) -> Fact:
+        await add_files(self.run)
+        return Fact("take_in")
+
+    @job
+    async def add_identified(self) -> Fact:
+        await add_identified(self.run)
+        return Fact("take_in")
 
     @action
     def open_round(self, round: int, sources: list[str]) -> None:

@@ -3,6 +3,7 @@
 from ..services.stages.claiming import Claiming
 from ..services.stages.reviewing import write_review
 from ..services.stages.synthesizing import Synthesizing
+from ..services.steering.findings import group_for_gate, steer_findings, wordings_to_check
 from .base import PlanAgent, action, job
 from .team import Team
 from .terms import Atom, Fact
@@ -50,6 +51,19 @@ class Summarizer(PlanAgent):
     @job
     async def collect(self) -> Fact:
         return Fact("collected", self._work.collect())
+
+    @job
+    async def group(self) -> Fact:
+        await group_for_gate(self.run)
+        return Fact("ask")
+
+    @job
+    async def count_wordings(self) -> Fact:
+        return Fact("reworded", len(wordings_to_check(self.run)))
+
+    @job
+    async def apply_decision(self) -> Fact:
+        return Fact("steered", Atom(steer_findings(self.run)))
 
     @job
     async def write_review(self) -> Fact:

@@ -5,10 +5,14 @@ from collections.abc import Iterable
 from ..services.stages.claiming import check_paper
 from ..services.stages.editing import check_edits
 from ..services.stages.following import can_follow
-from ..services.stages.screening import apply_paper_decision, screen
+from ..services.stages.screening import screen, settle_papers
 from ..services.stages.synthesizing import criticize_draft
+from ..services.steering.admitting import admit
+from ..services.steering.findings import check_wordings
+from ..services.steering.papers import steer_papers
+from ..services.steering.taking_in import intake_in_hand
 from .base import PlanAgent, job
-from .terms import Fact
+from .terms import Atom, Fact
 
 
 class Verifier(PlanAgent):
@@ -31,7 +35,19 @@ class Verifier(PlanAgent):
 
     @job
     async def apply_decision(self) -> Fact:
-        screened = apply_paper_decision(self.run)
+        return Fact("steered", Atom(steer_papers(self.run)))
+
+    @job
+    async def admit(self) -> Fact:
+        return Fact("admitted", Atom(intake_in_hand(self.run).asked_at), await admit(self.run))
+
+    @job
+    async def check_wordings(self) -> Fact:
+        return Fact("wordings_judged", await check_wordings(self.run))
+
+    @job
+    async def settle(self) -> Fact:
+        screened = settle_papers(self.run)
         return Fact("settled", screened.chosen, screened.promising)
 
     @job

@@ -1,12 +1,12 @@
 // Outliner: the outline gate; who reads feedback; having edits checked; when to ask again.
-// From the run folder: has_model, awaiting(Gate).
+// From the run folder: has_model, awaiting(Gate), unasked(Gate).
 
 gate(outline).
 
 +!outline <- .propose.
 
 @ask_at_outline_gate
-+!proposed : gate(outline) <- !ask.
++!proposed : gate(outline) & not unasked(outline) <- !ask.
 
 @go_on_unasked
 +!proposed <- .tell(renderer, render).

@@ -26,6 +26,8 @@ usable(Source) :- source(Source) & not failed(Source).
 @go_on_unconfirmed
 +!confirming_failed(Why) <- .report_unconfirmed(Why); !take_own.
 
++!take_own : taking_in <- .add_files.
+
 +!take_own <- .add_own_papers.
 
 +!own_added <- -own_papers_waiting; !search(1).
@@ -51,11 +53,32 @@ usable(Source) :- source(Source) & not failed(Source).
 +!close(Round) <- .close_round(Round).
 
 // closed(Round, SourcesAnswering, Candidates)
+@hand_over_intake
++!closed(_, _, _) : taking_in <- .report_gaps; .tell(verifier, admit).
+
 @nothing_to_go_on
 +!closed(_, 0, 0) : failed(_) <- .tell(gateway, ended(sources_failed)).
 
 @hand_over
 +!closed(Round, Answering, _) <- .report_gaps; .tell(verifier, screen(Round, Answering)).
+
+// More papers for a run that has been screened. A source that failed then may answer now.
+@give_source_another_chance
++!take_in : failed(Source) <- -failed(Source); !take_in.
+
++!take_in <- +taking_in; .open_intake.
+
+// intake(Round, Files, Identifiers, Queries), as far as they are still to be done
+@read_added_files
++!intake(_, Files, _, _) : Files > 0 <- .tell(acquisition, read_own).
+
+@look_up_added_papers
++!intake(_, _, Identifiers, _) : Identifiers > 0 <- .add_identified.
+
+@search_in_users_words
++!intake(Round, _, _, Queries) : Queries > 0 <- !search(Round).
+
++!intake(_, _, _, _) <- .tell(verifier, admit).
 
 @no_citations_to_be_had
 +!follow(_) : failed(openalex) <- .tell(verifier, search_over).

@@ -1,5 +1,5 @@
 // Summarizer: the model or extraction, and when to fall back; the findings gate; the rounds of a synthesis.
-// From the run folder: has_model, awaiting(Gate).
+// From the run folder: has_model, awaiting(Gate), unasked(Gate).
 
 gate(findings).
 fewest_papers(2).
@@ -39,12 +39,32 @@ most_fixes(3).
 +!collected(0) <- .tell(gateway, ended(no_claims)).
 
 @ask_at_findings_gate
-+!collected(_) : gate(findings) <- +awaiting(findings); .tell(gateway, approval(findings)).
++!collected(_) : gate(findings) & not unasked(findings) <- .group.
 
 @go_on_unasked
 +!collected(_) <- .write_review.
 
-+!approved(findings) : awaiting(findings) <- -awaiting(findings); .write_review.
++!ask <- +awaiting(findings); .tell(gateway, approval(findings)).
+
++!approved(findings) : awaiting(findings) <- -awaiting(findings); .count_wordings.
+
++!changed(findings) : awaiting(findings) <- -awaiting(findings); .count_wordings.
+
+@have_wordings_checked
++!reworded(Claims) : Claims > 0 <- .tell(verifier, check_wordings).
+
++!reworded(_) <- .apply_decision.
+
++!wordings_checked(_) <- .apply_decision.
+
+@go_back_for_more
++!steered(take_in) <- .tell(retrieval, take_in).
+
+// Even after an approval, if part of it was refused.
+@show_findings_again
++!steered(ask_again) <- !ask.
+
++!steered(go_on) <- .write_review.
 
 @all_dropped
 +!written(0) <- .tell(gateway, ended(all_dropped)).

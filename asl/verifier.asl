@@ -1,5 +1,5 @@
 // Verifier: refine the search, go further or go on; the papers gate; check claims, the synthesis and edits.
-// From the run folder: awaiting(Gate), citations_at_hand.
+// From the run folder: awaiting(Gate), unasked(Gate), citations_at_hand.
 
 enough_relevant(5).
 most_rounds(3).
@@ -26,12 +26,36 @@ gate(papers).
 +!chosen(0) <- .tell(gateway, ended(nothing_relevant)).
 
 @ask_at_papers_gate
-+!chosen(_) : gate(papers) <- +awaiting(papers); .tell(gateway, approval(papers)).
++!chosen(_) : gate(papers) & not unasked(papers) <- !ask.
 
 @go_on_unasked
-+!chosen(_) <- .apply_decision.
++!chosen(_) <- .settle.
+
++!ask <- +awaiting(papers); .tell(gateway, approval(papers)).
 
 +!approved(papers) : awaiting(papers) <- -awaiting(papers); .apply_decision.
+
++!changed(papers) : awaiting(papers) <- -awaiting(papers); .apply_decision.
+
+@take_in_more
++!steered(take_in) <- .tell(retrieval, take_in).
+
+// Even after an approval, if part of it was refused.
+@show_papers_again
++!steered(ask_again) <- !ask.
+
++!steered(go_on) <- .settle.
+
++!admit <- .admit.
+
+// admitted(the gate at which more was asked for, PapersThatAreNew)
+@show_what_came
++!admitted(papers, _) <- !ask.
+
+@back_to_findings
++!admitted(findings, 0) <- .tell(summarizer, summarize).
+
++!admitted(_, _) <- !search_over.
 
 @all_dropped
 +!settled(0, _) <- .tell(gateway, ended(all_dropped)).
@@ -46,6 +70,10 @@ gate(papers).
 +!check(Paper) <- .check(Paper).
 
 +!verdict(Paper, Passed, Dropped) <- .tell(summarizer, checked(Paper, Passed, Dropped)).
+
++!check_wordings <- .check_wordings.
+
++!wordings_judged(Unsupported) <- .tell(summarizer, wordings_checked(Unsupported)).
 
 +!critique(Round) <- .criticize(Round).
 

@@ -1,6 +1,7 @@
 """A gate in a terminal as a numbered list, from which the user drops or keeps items."""
 
 import re
+from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import Literal
 
@@ -22,16 +23,21 @@ _WORDS: dict[str, Literal["approve", "all"]] = {
 
 
 class Command(BaseModel):
-    verb: Literal["approve", "all", "drop", "keep", "alt", "swap"]
+    verb: Literal["approve", "all", "drop", "keep", "alt", "swap", "add", "search", "edit"]
     spans: list[tuple[int, int]] = []
     number: int = 0  # the item whose alternatives are meant
     letter: str = ""
+    text: str = ""  # what to add, what to search for, or a wording
 
 
 def parse_command(answer: str) -> Command:
     text = answer.strip().casefold()
     if text in _WORDS:
         return Command(verb=_WORDS[text])
+    if found := re.fullmatch(r"(add|search)(?: again)?(?: for)?:?\s+(.+)", answer.strip(), re.I | re.S):
+        return Command(verb="add" if found[1].casefold() == "add" else "search", text=found[2])
+    if found := re.fullmatch(r"edit +(\d{1,6}):?(?:\s+(.+))?", answer.strip(), re.I | re.S):
+        return Command(verb="edit", number=int(found[1]), text=found[2] or "")
     if found := re.fullmatch(r"alt(?:ernatives)? +(\d{1,6})", text):
         return Command(verb="alt", number=int(found[1]))
     if found := re.fullmatch(r"swap +(\d{1,6}) *(?:for |with )?([a-z])", text):
@@ -66,7 +72,11 @@ def _text(item: Item) -> Text:
 
 
 class GateView:
-    def __init__(self, gate: Gate, heading: str, items: list[Item]) -> None:
+    def __init__(
+        self, gate: Gate, heading: str, items: list[Item], replies: Sequence[str] = (), can_search: bool = False
+    ) -> None:
+        self._replies = replies
+        self._can_search = can_search
         self._gate = gate
         self._heading = heading
         self._items = items
@@ -74,12 +84,14 @@ class GateView:
         self._insisted: set[str] = set()
         self._swapped: dict[str, Item] = {}
         self._opened: int | None = None  # the item whose alternatives are on show
-        self._shown = min(len(self._kept) + _OTHERS_SHOWN, len(items))
+        self._shown = min(len(self._kept) + _OTHERS_SHOWN, len(items)) if gate == "papers" else len(items)
 
     @property
     def help(self) -> str:
         more = f" · all (list all {len(self._items)})" if self._shown < len(self._items) else ""
         more += " · alt 4 (its alternatives) · swap 4 b" * any(item.alternatives for item in self._items)
+        more += " · edit 4 TEXT" * (self._gate == "findings")
+        more += " · add DOI|PATH · search WORDS" if self._can_search else " · add PATH"
         return f"Enter approves · drop 2 5-7 · keep 3{more} · quit (resume later)"
 
     def show(self, console: Console) -> None:
@@ -98,6 +110,9 @@ class GateView:
                 table.add_row(str(number), state, _text(self._swapped.get(item.id, item)))
         console.print(f"\nAlternatives to {self._opened}" if self._opened else f"\n{self._heading}", style="bold")
         console.print(table, soft_wrap=False)
+        for reply in self._replies:
+            console.print(Text(reply, "cyan"))
+        self._replies = ()
 
     def change(self, command: Command) -> None:
         self._opened = None
@@ -119,10 +134,19 @@ class GateView:
         else:
             self._kept -= named
 
-    def _choose(self, command: Command) -> None:
-        if not 1 <= command.number <= len(self._items):
+    def _item(self, number: int) -> Item:
+        if not 1 <= number <= len(self._items):
             raise BadInput(f"The numbers run from 1 to {len(self._items)}. Nothing was changed.")
-        item = self._items[command.number - 1]
+        return self._items[number - 1]
+
+    def wording(self, command: Command) -> dict[str, str]:
+        if self._gate != "findings":
+            raise BadInput("Only a claim can be edited, at the findings gate. Nothing was changed.")
+        item = self._item(command.number)
+        return {self._swapped.get(item.id, item).id: command.text}
+
+    def _choose(self, command: Command) -> None:
+        item = self._item(command.number)
         option = _options(item).get(command.letter)
         if not item.alternatives:
             raise BadInput(f"Number {command.number} has no alternatives. Nothing was changed.")

@@ -15,9 +15,9 @@ from ..services.runs.folder import RunFolder
 from ..services.runs.models import Decision, Gate
 from ..services.stages.events import Notice, RunEvent
 from .findings_gate import findings_view
-from .gates import QUITTING, GateView, parse_command
+from .gates import QUITTING, Command, GateView, parse_command
 from .outline_gate import OutlineGate
-from .papers_gate import papers_view
+from .papers_gate import addition, papers_view
 from .progress import StageProgress
 
 _LONGEST_ANSWER = 4096
@@ -53,7 +53,7 @@ class Terminal:
             raise WaitingAtGate(f"Waiting at the {gate} gate, with no terminal to ask in. Resume in one, or add --yes.")
         if gate == "outline":
             return await self._outline_gate.decide(folder)
-        return await self._decide_on_list(gate, papers_view(folder) if gate == "papers" else findings_view(folder))
+        return await self._decide_on_list(gate, folder)
 
     async def _ask(self, gate: Gate, hint: str) -> str:
         self._console.print(f"{hint}\n{gate}> ", style="bold", end="")
@@ -62,18 +62,34 @@ class Terminal:
             raise WaitingAtGate(f"The run waits at the {gate} gate.")
         return answer
 
-    async def _decide_on_list(self, gate: Gate, view: GateView) -> Decision:
+    async def _decide_on_list(self, gate: Gate, folder: RunFolder) -> Decision:
+        view = papers_view(folder) if gate == "papers" else findings_view(folder)
         view.show(self._console)
         while True:
             try:
                 command = parse_command(await self._ask(gate, view.help))
                 if command.verb == "approve":
                     return view.decision()
+                if command.verb in ("add", "search", "edit"):
+                    return _request(command, view, folder)
                 view.change(command)
             except BadInput as error:
                 self._console.print(str(error), style="yellow")
             else:
                 view.show(self._console)
+
+
+def _request(command: Command, view: GateView, folder: RunFolder) -> Decision:
+    """What only the agents can answer goes to them at once, with the changes made so far."""
+    decision = view.decision()
+    decision.again = True
+    if command.verb == "search":
+        decision.search = command.text
+    elif command.verb == "edit":
+        decision.wordings = view.wording(command)
+    else:
+        decision.add, decision.files = addition(command.text, folder)
+    return decision
 
 
 async def _read_line() -> str:

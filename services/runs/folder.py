@@ -16,8 +16,9 @@ from ..questions.models import Understanding
 from ..reading.models import Document
 from ..screening.ledger import Ledger
 from ..sources.models import Search
-from ..writing.models import Review
-from .models import Decision, Gate, Manifest, Reading, Research
+from ..steering.models import Steering
+from ..writing.models import Review, Theme
+from .models import Decision, Manifest, Reading, Research
 from .stored import Stored
 
 MANIFEST = "run.json"
@@ -77,6 +78,15 @@ class RunFolder:
         return Stored(self.work / "relations.json", TypeAdapter(Relations), Relations())
 
     @cached_property
+    def steering(self) -> Stored[Steering]:
+        return Stored(self.work / "steering.json", TypeAdapter(Steering), Steering())
+
+    @cached_property
+    def gate_themes(self) -> Stored[list[Theme]]:
+        """The groups in which the findings gate shows the claims."""
+        return Stored(self.work / "gate_themes.json", TypeAdapter(list[Theme]), [])
+
+    @cached_property
     def review(self) -> Stored[Review]:
         return Stored(self.work / "review.json", TypeAdapter(Review))
 
@@ -112,11 +122,6 @@ class RunFolder:
 
     def text(self, paper: str) -> Path:
         return self.path / f"{paper}.md"
-
-    def decision(self, gate: Gate) -> Decision:
-        """The latest decision at that gate; one that changes nothing if there is none."""
-        made = [decision for decision in self.decisions.load() if decision.gate == gate]
-        return made[-1] if made else Decision(gate=gate)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -39,6 +39,7 @@ class RunOptions(BaseModel):
     citation_style: str | None = None  # a CSL style's name, or its file relative to the run folder
     model: str | None = None
     embedding_model: str
+    unasked: list[Gate] = []  # gates that are switched off
 
 
 class OwnFile(BaseModel):
@@ -107,5 +108,9 @@ class Decision(BaseModel):
     drop: list[str] = []
     keep: list[str] = []
     edits: list[Edit] = []  # at the outline gate
-    again: bool = False  # at the outline gate: show the result, where otherwise this approves it
+    search: str = ""  # at the papers and findings gates: search again in these words
+    add: list[str] = []  # there too: DOIs and arXiv ids
+    files: list[OwnFile] = []  # there too: as `hand_in` returns them
+    wordings: dict[str, str] = {}  # at the findings gate: the user's text by claim; an empty one undoes it
+    again: bool = False  # show the result, where otherwise this approves it
     time: datetime = Field(default_factory=now)

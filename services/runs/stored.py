@@ -17,6 +17,7 @@ class Stored(Generic[Value]):
     def __init__(self, path: Path, shape: TypeAdapter[Value], empty: Value | None = None) -> None:
         self.path = path
         self._shape = shape
+        self._empty = empty
         self._value = None if path.exists() else empty
 
     def exists(self) -> bool:
@@ -34,3 +35,7 @@ class Stored(Generic[Value]):
     def save(self, value: Value) -> None:
         write_atomically(self.path, self._shape.dump_json(value, indent=2) + b"\n")
         self._value = value
+
+    def discard(self) -> None:
+        self.path.unlink(missing_ok=True)
+        self._value = self._empty

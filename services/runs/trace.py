@@ -1,4 +1,4 @@
-"""trace.jsonl: one line per message, chosen plan, model call and decision."""
+"""trace.jsonl: one line per message, chosen plan, changed belief, model call and decision."""
 
 from pathlib import Path
 from typing import Literal
@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from .models import now
 
-Event = Literal["message", "plan", "model_call", "decision"]
+Event = Literal["message", "plan", "belief", "model_call", "decision"]
 
 
 class TraceLine(BaseModel):

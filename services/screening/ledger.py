@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 from pydantic import BaseModel
@@ -76,12 +77,15 @@ class Ledger(BaseModel):
         for candidate in self.candidates:
             given = candidate.paper.own or candidate.seed
             candidate.chosen = candidate.by_user == "keep" if candidate.by_user else given
-        found = sorted((c for c in self.candidates if c.in_reserve), key=lambda c: c.rank)[: most + _RUNNERS_UP]
+        self.choose_more(most, among=self.candidates)
+
+    def choose_more(self, most: int, among: Iterable[Candidate]) -> None:
+        found = sorted((c for c in among if c.in_reserve), key=lambda c: c.rank)[: most + _RUNNERS_UP]
         taken = [summary_of(candidate.paper) for candidate in self.chosen()]
         for place in varied([summary_of(c.paper) for c in found], [-c.rank for c in found], taken, most):
             found[place].chosen = True
 
-    def apply(self, keep: list[str], drop: list[str]) -> None:
+    def apply(self, keep: Collection[str], drop: Collection[str]) -> None:
         for candidate in self.candidates:
             if candidate.paper.id in drop:
                 candidate.chosen, candidate.by_user = False, "drop"

@@ -31,6 +31,10 @@ from .screening import save_ledger
 _SHORTEST_USEFUL_ABSTRACT = 30  # words
 
 
+def _texts(papers: list[Paper]) -> dict[str, str | None]:
+    return {paper.id: paper.file for paper in papers}
+
+
 class Acquiring:
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -80,6 +84,7 @@ class Acquiring:
 
     def chosen(self) -> list[str]:
         self._papers = {candidate.paper.id: candidate.paper for candidate in self._folder.ledger.load().chosen()}
+        self._settled = 0
         self._run.progress(done=0, total=len(self._papers))
         return list(self._papers)
 
@@ -210,6 +215,8 @@ class Acquiring:
                 papers.append(paper.model_copy(update=how))
                 sample = sample or is_sample(self._folder.document(paper.id).load())
         notice = SAMPLE_NOTICE if sample else None
+        if self._folder.research.exists() and _texts(self._folder.research.load().papers) != _texts(papers):
+            self._folder.relations.discard()  # they were found among other papers
         self._folder.research.save(
             Research(research_question=self._run.manifest.question, papers=papers, notice=notice)
         )

@@ -11,6 +11,7 @@ from ..claims.relating import relate
 from ..claims.wording import word_claims
 from ..language.models import ModelFailed
 from ..sources.models import Paper
+from ..steering.standing import selection_of
 from ..text import counted
 from ..workers import WorkerLost
 from .judging import judge_for
@@ -32,6 +33,7 @@ class Claiming:
 
     async def relate(self) -> None:
         """Find the methods' names and what the papers say of each other, which takes all of them at once."""
+        self._settled = 0
         if self._folder.relations.exists():
             return
         papers, topic = self._folder.research.load().papers, self._folder.understanding.load().topic
@@ -93,12 +95,12 @@ class Claiming:
         self._run.progress(done=self._settled, total=len(self._folder.research.load().papers))
 
     def collect(self) -> int:
-        """Write claims.json; return how many claims it holds."""
+        """Write claims.json; return how many claims passed, whatever the user has dropped since."""
         checked = [self._folder.checked(paper).load() for paper in self.papers()]
-        claims = [claim for result in checked for claim in result.passed]
         extras = [self._folder.extras(paper).load() for paper in self.papers()]
-        claims += [remark for extra in extras for remark in extra.remarks] if claims else []
-        self._folder.claims.save(claims)
+        selection = selection_of(self._folder)
+        claims = selection.proposed if any(result.passed for result in checked) else []
+        self._folder.claims.save(selection.claims() + selection.remarks() if claims else [])
         dropped = sum(len(result.dropped) for result in checked) - sum(extra.replaced for extra in extras)
         self._run.progress(f"{counted(len(claims), 'claim')} passed the check, {dropped} did not")
         return len(claims)
@@ -109,7 +111,19 @@ async def check_paper(run: Run, paper: str) -> tuple[int, int]:
     stored = run.folder.checked(paper)
     if not stored.exists():
         stored.save(await _check_drafts(run, paper))
+    await _renew_remarks(run, paper)
     return len(stored.load().passed) - run.folder.extras(paper).load().replaced, len(stored.load().dropped)
+
+
+async def _renew_remarks(run: Run, paper: str) -> None:
+    """With other papers in the run, a paper that was read before speaks of other ones."""
+    folder, relations = run.folder, run.folder.relations.load()
+    drafted, remarks = folder.drafted_extras(paper).load(), [it for it in relations.remarks if it.paper == paper]
+    if drafted.remarks != remarks:
+        document, name = folder.document(paper).load(), relations.names.get(paper)
+        passed = (await check_claims(remarks, _paper(run, paper), document, None, name)).passed
+        folder.extras(paper).save(folder.extras(paper).load().model_copy(update={"remarks": passed}))
+        folder.drafted_extras(paper).save(drafted.model_copy(update={"remarks": remarks}))
 
 
 async def _check_drafts(run: Run, paper: str) -> CheckedClaims:

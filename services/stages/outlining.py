@@ -11,17 +11,22 @@ from .run import WORK_SECONDS, Run
 
 
 async def propose_outline(run: Run) -> None:
-    GateFiles(run.folder).unedited_review.save(run.folder.review.load())
-    await start_draft(run)
+    """In a run that was reopened, the earlier edits were made to other slides."""
+    files = GateFiles(run.folder)
+    if files.draft.exists() and files.draft.load().can_undo:
+        run.warn("The outline was planned anew, so your earlier edits to it no longer apply.")
+    files.unedited_review.save(run.folder.review.load())
+    await start_draft(run, answered=len(files.decisions()))
     run.progress(counted(len(run.folder.outline.load().slides), "slide"))
 
 
-async def start_draft(run: Run) -> None:
+async def start_draft(run: Run, answered: int = 0) -> None:
     files, options = GateFiles(run.folder), run.options
     if not files.unedited_review.exists():  # a folder from before the outline could be edited
         files.unedited_review.save(run.folder.review.load())
     wishes = Wishes(slides=options.slides, slides_per_paper=options.slides_per_paper)
     draft = await run.workers.run(WORK_SECONDS, first_draft, files.unedited_review.load(), wishes)
+    draft.answered = answered
     run.folder.proposed_outline.save(draft.outline)
     run.folder.outline.save(draft.outline)
     files.draft.save(draft)

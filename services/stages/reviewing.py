@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..claims.choosing import chosen_claims
 from ..claims.models import Claim, Detail, Extras, Profile
 from ..files import write_atomically
 from ..reading.models import Document
 from ..runs.folder import RunFolder
 from ..sources.models import Paper
+from ..steering.standing import selection_of
 from ..text import counted
 from ..writing.flow_counts import count_flow
 from ..writing.models import Account, PaperFigure, Review, Skipped
@@ -94,16 +94,11 @@ async def write_review(run: Run) -> int:
     """Write the review with the claims that the user chose; return how many are left."""
     folder, research = run.folder, run.folder.research.load()
     checked = [folder.checked(paper.id).load() for paper in research.papers]
-    extras, decision = (
-        {paper.id: folder.extras(paper.id).load() for paper in research.papers},
-        folder.decision("findings"),
-    )
-    passed = [claim for result in checked for claim in result.passed]
-    offered = [claim for extra in extras.values() for claim in extra.alternatives]
-    said = [remark for extra in extras.values() for remark in extra.remarks]
-    claims = chosen_claims(passed, offered, decision.drop, decision.keep)
-    remarks = [remark for remark in said if remark.id not in decision.drop]
-    removed = [claim for claim in passed + said if claim.id in decision.drop]
+    extras, selection = {paper.id: folder.extras(paper.id).load() for paper in research.papers}, selection_of(folder)
+    claims, remarks, removed = selection.claims(), selection.remarks(), selection.removed()
+    steering = folder.steering.load()
+    if steering.warnings_before_writing is None:
+        folder.steering.save(steering.model_copy(update={"warnings_before_writing": len(run.manifest.warnings)}))
     folder.claims.save(claims + remarks)
     if not claims:
         return 0
@@ -117,6 +112,9 @@ async def write_review(run: Run) -> int:
         run.warn(
             f"The model's wording of {counted(replaced, 'claim')} failed the check; the paper's own stands instead."
         )
+    if edited := [claim for claim in claims + remarks if claim.id in selection.wordings]:
+        run.warn(f"The reviewer reworded {counted(len(edited), 'claim')}; each passed the check against its quote.")
+    by_model = any(claim.written_by == "model" and claim not in edited for claim in claims)
     dropped = sum(len(result.dropped) for result in checked) - replaced
     main = {claim.paper: claim for claim in reversed(claims) if claim.kind == "finding"}
     struck = {claim.quote for claim in removed}
@@ -126,11 +124,11 @@ async def write_review(run: Run) -> int:
     review = Review(
         understanding=understanding,
         date=run.manifest.created.date(),
-        model=run.options.model if any(claim.written_by == "model" for claim in claims) else None,
+        model=run.options.model if by_model else None,
         sample=research.notice is not None,
         papers=papers,
         claims=claims,
-        alternatives=[claim for claim in offered if claim.id not in decision.keep],
+        alternatives=[claim for claim in selection.unplaced() if claim not in removed],
         remarks=remarks,
         cites=folder.relations.load().cites,
         profiles=[_profile(paper, extra, main.get(paper), struck) for paper, extra in extras.items()],

@@ -1,4 +1,4 @@
-"""Screening the ledger's new candidates, and applying what the user decided about them."""
+"""Screening the ledger's new candidates, and ranking them by what the user decided."""
 
 import numpy as np
 from pydantic import BaseModel
@@ -35,8 +35,7 @@ def save_ledger(run: Run, ledger: Ledger) -> None:
 
 async def screen(run: Run) -> Screened:
     ledger = run.folder.ledger.load()
-    if any(candidate.assessment is None for candidate in ledger.candidates):
-        await _assess(run, ledger)
+    await assess_new(run, ledger)
     ledger.choose(run.options.max_papers)
     save_ledger(run, ledger)
     screened = _count(ledger)
@@ -71,8 +70,10 @@ def _record(candidate: Candidate, assessment: Assessment) -> None:
     candidate.paper.off_topic = candidate.paper.own and not vouched and not candidate.paper.retracted
 
 
-async def _assess(run: Run, ledger: Ledger) -> None:
+async def assess_new(run: Run, ledger: Ledger) -> None:
     """The new candidates, in the light of them all. Earlier assessments stand."""
+    if all(candidate.assessment for candidate in ledger.candidates):
+        return
     candidates, understanding, embedding = ledger.candidates, run.folder.understanding.load(), await run.embedding()
     embedder = Embedder(embedding, run.workers, run.settings.cache_dir) if embedding else None
     bodies = {place: _body(run, candidate) for place, candidate in enumerate(candidates) if candidate.paper.own}
@@ -113,7 +114,7 @@ async def _reconsider_own(run: Run, ledger: Ledger, pool: Pool, embedder: Embedd
             _record(candidate, reconsider(assessment, pool.understanding.keywords, _body(run, candidate), kinship))
 
 
-def _rerank_reserve(run: Run, ledger: Ledger) -> None:
+def rerank_reserve(run: Run, ledger: Ledger) -> None:
     """So that a lost paper's replacement resembles those that the user kept, and not those dropped."""
     assessed = [c for c in ledger.candidates if c.assessment and (c.relevant or c.by_user)]
     if not (kept := _kept(assessed)):
@@ -128,11 +129,8 @@ def _rerank_reserve(run: Run, ledger: Ledger) -> None:
             candidate.paper.relevance_score = round(float(score), 4)
 
 
-def apply_paper_decision(run: Run) -> Screened:
-    ledger, decision = run.folder.ledger.load(), run.folder.decision("papers")
-    ledger.apply(decision.keep, decision.drop)
-    _rerank_reserve(run, ledger)
-    save_ledger(run, ledger)
+def settle_papers(run: Run) -> Screened:
+    ledger = run.folder.ledger.load()
     for paper in (candidate.paper for candidate in ledger.chosen()):
         if paper.retracted:
             run.warn(f"“{paper.title}” has been retracted or withdrawn. It was read because you supplied or kept it.")

@@ -119,4 +119,4 @@ def _mark_seeds(ledger: Ledger, seeds: list[Paper]) -> None:
     known = [candidate.paper for candidate in ledger.candidates]
     studies = set(first_records([*known, *seeds], settled=len(known))[len(known) :])
     for index, candidate in enumerate(ledger.candidates):
-        candidate.seed = index in studies
+        candidate.seed = candidate.seed or index in studies

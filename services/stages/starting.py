@@ -17,7 +17,7 @@ from ..questions.understanding import checked_question, understand
 from ..records.reader import read_records
 from ..runs.folder import RunFolder
 from ..runs.library import create_run
-from ..runs.models import RunOptions, now
+from ..runs.models import Gate, RunOptions, now
 from ..screening.criteria import checked_criteria
 from ..sources.clients import DEFAULT_SOURCES, SOURCES
 from ..sources.identifiers import arxiv_id_in, bare_doi
@@ -44,6 +44,7 @@ class Request(BaseModel):
     slides_per_paper: int | None = None
     minutes: int | None = None  # of the talk; it takes the place of the setting for slides
     template: Path | None = None
+    unasked: list[Gate] = []  # gates to switch off
 
 
 def _source_called(name: str) -> str:
@@ -103,6 +104,7 @@ def start_run(request: Request, settings: Settings) -> RunFolder:
         citation_style=settings.citation_style,
         model=settings.model,
         embedding_model=settings.embedding_model,
+        unasked=request.unasked,
     )
     possible(understand(question, now().year).limits.under(request.limits), now().year)
     given = find_papers(request.papers)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..files import write_atomically
 from ..records.reader import read_records
+from ..runs.models import OwnFile
 from ..sources.confirming import MAX_TITLE_SEARCHES, Allowance, confirm
 from ..sources.http import open_session
 from ..sources.models import OWN_SOURCE, RECORDS_SOURCE, Paper, Search, SearchResult
@@ -51,8 +52,16 @@ async def add_own_papers(run: Run) -> None:
     ledger = run.folder.ledger.load()
     if ledger.own_added:
         return
-    papers = []
-    for own in run.manifest.inputs:
+    await add_papers(ledger, own_records(run, run.manifest.inputs), round=1)
+    ledger.own_added = True
+    run.folder.ledger.save(ledger)
+    run.progress(describe_candidates(ledger))
+
+
+def own_records(run: Run, files: list[OwnFile]) -> list[Paper]:
+    """The records of the files that could be read. The others are noted in the ledger."""
+    ledger, papers = run.folder.ledger.load(), []
+    for own in files:
         reading = run.folder.reading(own.id).load()
         if reading.outcome != "full_text":
             ledger.unreadable.append(Skipped(name=own.name, reason="; ".join(reading.failures)))
@@ -78,10 +87,7 @@ async def add_own_papers(run: Run) -> None:
                 run.folder.document(own.id).save(document.model_copy(update={"doi": None}))
         papers.append(paper)
     # Of two copies of one study, the one with pages stays.
-    await add_papers(ledger, sorted(papers, key=lambda paper: not str(paper.file).endswith(".pdf")), round=1)
-    ledger.own_added = True
-    run.folder.ledger.save(ledger)
-    run.progress(describe_candidates(ledger))
+    return sorted(papers, key=lambda paper: not str(paper.file).endswith(".pdf"))
 
 
 def exports_waiting(run: Run) -> bool:

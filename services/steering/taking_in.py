@@ -1,0 +1,125 @@
+"""Taking more papers into a run. Each step marks itself done in the ledger, in the write that holds its result."""
+
+import shutil
+from functools import partial
+
+from pydantic import BaseModel
+
+from ..errors import LitdeckError
+from ..screening.ledger import Candidate, Ledger
+from ..sources.http import open_session
+from ..sources.models import Paper
+from ..sources.seeds import SeedResult, look_up_seeds
+from ..sources.studies import first_records
+from ..stages.gathering import add_found, add_papers, remembered, save_round
+from ..stages.run import Run
+from ..stages.supplying import own_records
+from .additions import queries_for
+from .models import Intake
+
+
+class ToDo(BaseModel):
+    round: int
+    files: int
+    identifiers: int
+    queries: int
+
+
+def intake_in_hand(run: Run) -> Intake:
+    if intake := run.folder.steering.load().intake:
+        return intake
+    raise LitdeckError("A plan asked to take in more papers, and no decision names any. Check the plans.")
+
+
+def _mark(step: str, intake: Intake) -> str:
+    return f"intake {intake.round} {step}"
+
+
+def _reply(run: Run, step: str, replies: list[str]) -> None:
+    intake_in_hand(run).replies[step] = replies
+    run.folder.steering.save(run.folder.steering.load())
+
+
+def open_intake(run: Run) -> ToDo:
+    folder, intake = run.folder, intake_in_hand(run)
+    ledger, understanding = folder.ledger.load(), folder.understanding.load()
+    queries = queries_for(folder, intake.search, intake.round) if intake.search else []
+    if _mark("opened", intake) not in ledger.sent:
+        run.manifest.inputs += [own for own in intake.files if own not in run.manifest.inputs]
+        run.save()
+        understanding.queries = [query for query in understanding.queries if query.round != intake.round] + queries
+        folder.understanding.save(understanding)
+        ledger.requests = 0  # the budget bounds what litdeck asks unbidden, so each request of the user's has its own
+        ledger.sent.append(_mark("opened", intake))
+        folder.ledger.save(ledger)
+    return ToDo(
+        round=intake.round,
+        files=len(intake.files) * (_mark("files", intake) not in ledger.sent),
+        identifiers=len(intake.identifiers) * (_mark("identifiers", intake) not in ledger.sent),
+        queries=len(queries),
+    )
+
+
+def candidates_for(ledger: Ledger, papers: list[Paper]) -> list[Candidate | None]:
+    """For each paper, the candidate that is the same study."""
+    known = [candidate.paper for candidate in ledger.candidates]
+    firsts = first_records([*known, *papers], settled=len(known))[len(known) :]
+    return [ledger.candidates[first] if first < len(known) else None for first in firsts]
+
+
+def _insist_on(candidate: Candidate) -> None:
+    candidate.chosen, candidate.by_user, candidate.paper.off_topic = True, "keep", False
+
+
+async def add_files(run: Run) -> None:
+    folder, intake, ledger = run.folder, intake_in_hand(run), run.folder.ledger.load()
+    unreadable_before = len(ledger.unreadable)
+    papers = own_records(run, intake.files)
+    replies = [f"{file.name} could not be read: {file.reason}." for file in ledger.unreadable[unreadable_before:]]
+    for paper, known in zip(papers, candidates_for(ledger, papers), strict=True):
+        if known is None:
+            replies.append(f"Added “{paper.title}”.")
+            continue
+        _insist_on(known)
+        reading = folder.reading(known.paper.id).load()
+        if reading.outcome == "full_text" and reading.file != paper.file:
+            replies.append(f"“{known.paper.title}” is in the list with its full text already. It is kept.")
+        else:
+            _use_file_for(run, known.paper.id, paper.id)
+            replies.append(f"“{known.paper.title}” was in the list already. It will be read from your file.")
+    await add_papers(ledger, papers, intake.round)
+    _reply(run, "files", replies)
+    ledger.sent.append(_mark("files", intake))
+    folder.ledger.save(ledger)
+
+
+def _use_file_for(run: Run, known: str, own: str) -> None:
+    """What was drawn from the abstract alone is drawn again."""
+    folder = run.folder
+    folder.draft(known).discard()
+    folder.checked(known).discard()
+    (folder.index / f"{known}.zip").unlink(missing_ok=True)
+    if folder.figures(own).is_dir():
+        shutil.copytree(folder.figures(own), folder.figures(known), dirs_exist_ok=True)
+    folder.document(known).save(folder.document(own).load())
+    folder.reading(known).save(folder.reading(own).load())
+
+
+async def add_identified(run: Run) -> None:
+    intake, ledger = intake_in_hand(run), run.folder.ledger.load()
+    async with open_session() as session:
+        fetch = partial(look_up_seeds, intake.identifiers, session, run.settings)
+        found = await remembered(run, _mark("identifiers", intake), SeedResult, fetch)
+    replies = [
+        f"“{known.paper.title}” was in the list already. It is kept." if known else f"Added “{paper.title}”."
+        for paper, known in zip(found.papers, candidates_for(ledger, found.papers), strict=True)
+    ]
+    if found.missing:
+        cause = found.search.error or "No such work is known. Check the DOI or arXiv id, or add the paper as a file."
+        replies.append(f"Not found: {', '.join(found.missing)}. {cause}")
+    await add_found(ledger, [found], intake.round)
+    for candidate in filter(None, candidates_for(ledger, found.papers)):
+        _insist_on(candidate)
+    _reply(run, "identifiers", replies)
+    searches = [found.search.model_copy(update={"round": intake.round})] if found.papers else []
+    save_round(run, searches, [_mark("identifiers", intake)])
