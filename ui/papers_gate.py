@@ -42,6 +42,6 @@ def addition(text: str, folder: RunFolder) -> tuple[list[str], list[OwnFile]]:
             return [], hand_in(folder, list(map(Path, paths)), load_settings())
     for names in readings[::-1]:
         with contextlib.suppress(BadInput):
-            if identifiers := checked_seeds(names):
+            if identifiers := checked_seeds([name.strip(",") for name in names]):
                 return identifiers, []
     raise BadInput("There is no such file, and it is no DOI or arXiv id. Nothing was changed.")

@@ -18,6 +18,7 @@ from .standing import choices_of, follow, selection_of
 
 LONGEST_WORDING = 1000  # characters
 _SHOWN = 120  # characters of a wording that a reply repeats
+_NO_JUDGE = " Use whole sentences of the quote, or install litdeck[judge] and set LITDECK_JUDGE=local."
 
 
 async def group_for_gate(run: Run) -> None:
@@ -68,7 +69,8 @@ def _why_refused(claim: Claim, verdicts: CheckedClaims) -> str:
     reason = next((fault.reason for fault in verdicts.dropped if fault.claim == claim), "it has not been checked")
     if len(claim.text) > LONGEST_WORDING:
         reason = f"it is longer than {LONGEST_WORDING:,} characters"
-    return f"Your wording {_short(claim)} was not taken: {reason.rstrip('.')}. The claim stays as it was."
+    way_out = _NO_JUDGE * ("no model to judge" in reason)
+    return f"Your wording {_short(claim)} was not taken: {reason.rstrip('.')}. The claim stays as it was.{way_out}"
 
 
 def _account_of(choice: Choice) -> list[str]:

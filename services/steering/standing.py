@@ -21,9 +21,8 @@ def choices_of(folder: RunFolder, selection: Selection) -> list[Choice]:
     if (choices := folder.steering.load().choices) is not None:
         return choices
     # A folder from before decisions added up, in which the latest is the one that counts.
-    made = [it for it in folder.decisions.load() if it.gate == "findings"]
-    if pending_decision(folder, "findings"):
-        return []
+    end = folder.steering.load().answered if pending_decision(folder, "findings") else None
+    made = [it for it in folder.decisions.load()[:end] if it.gate == "findings"]
     return [Choice(drop=selection.named(it.drop), keep=selection.named(it.keep)) for it in made[-1:]]
 
 

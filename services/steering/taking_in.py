@@ -45,6 +45,8 @@ def open_intake(run: Run) -> ToDo:
     ledger, understanding = folder.ledger.load(), folder.understanding.load()
     queries = queries_for(folder, intake.search, intake.round) if intake.search else []
     if _mark("opened", intake) not in ledger.sent:
+        ledger.own_added = True  # or a resumed run would take the added files for those of its start
+        folder.ledger.save(ledger)
         run.manifest.inputs += [own for own in intake.files if own not in run.manifest.inputs]
         run.save()
         understanding.queries = [query for query in understanding.queries if query.round != intake.round] + queries

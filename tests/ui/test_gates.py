@@ -1,10 +1,15 @@
+import shlex
+import shutil
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from litdeck.services.errors import BadInput
+from litdeck.tests.reviewing import sample
 from litdeck.ui.console import open_console
 from litdeck.ui.gates import GateView, Item, parse_command
+from litdeck.ui.papers_gate import addition
 
 
 def view():
@@ -56,3 +61,29 @@ def test_an_alternative_is_listed_and_swapped_in(capsys):
     assert (gate.decision().drop, gate.decision().keep) == (["b", "c"], ["x"])
     gate.change(parse_command("swap 2 a"))
     assert (gate.decision().drop, gate.decision().keep) == (["c"], [])
+
+
+def test_a_request_keeps_its_words_as_they_were_typed():
+    search, add, edit = map(parse_command, ["Search again for CBT  apps", "add ~/My Paper.pdf", "edit 2 It is NOT so."])
+    assert [(it.verb, it.text) for it in (search, add)] == [("search", "CBT  apps"), ("add", "~/My Paper.pdf")]
+    assert GateView("findings", "", [Item(id=name, headline="") for name in "ab"]).wording(edit) == {
+        "b": "It is NOT so."
+    }
+    with pytest.raises(BadInput, match="findings gate"):
+        view().wording(edit)
+
+
+def test_add_takes_identifiers_and_paths_as_a_terminal_gives_them(bench, tmp_path):
+    bench.start()
+    path = shutil.copy(sample("drought"), tmp_path / "Roe's paper.pdf")
+    spellings = [str(path), shlex.quote(str(path)), f'"{path}"']
+    assert [addition(text, bench.folder)[1][0].id for text in spellings] == [
+        "Roe_s_paper",
+        "Roe_s_paper_2",
+        "Roe_s_paper_3",
+    ]
+    assert addition("https://doi.org/10.1000/X, 1706.03762", bench.folder) == (["10.1000/x", "1706.03762"], [])
+    (tmp_path / "notes.docx").write_text("")
+    for text, cause in {"missing.pdf": "no such file", str(tmp_path / "notes.docx"): "^notes.docx is not a"}.items():
+        with pytest.raises(BadInput, match=cause):
+            addition(text, bench.folder)

@@ -1,6 +1,6 @@
 import pytest
 
-from litdeck.services.claims.choosing import chosen_claims
+from litdeck.services.claims.choosing import Selection
 from litdeck.services.claims.citing import Catalogue
 from litdeck.services.claims.drawing import readable
 from litdeck.services.claims.focus import Focus
@@ -68,8 +68,10 @@ def test_design_and_size_are_the_papers_words_or_nothing(text, design, data):
 
 def test_a_runner_up_takes_the_place_of_the_claim_it_replaces():
     a, b, c, x = (Claim(id=n, paper="p", kind="finding", text=n, quote=n, page=1, section="") for n in "abcx")
-    assert chosen_claims([a, b, c], [x], drop=["c", "a"], keep=["x"]) == [b, x]
-    assert chosen_claims([a], [x], drop=[], keep=["x", "unknown"]) == [a, x]
+    swapped, longer = Selection([a, b, c], [x]), Selection([a], [x])
+    swapped.choose(drop=[c, a], keep=[x])
+    longer.choose(drop=[], keep=longer.named(["x", "unknown"]))
+    assert (swapped.claims(), longer.claims()) == ([b, x], [a, x])
 
 
 def test_acronyms_are_spelt_out_but_the_methods_name_is_not():

@@ -16,7 +16,7 @@ from litdeck.services.screening.vectors import Embedder
 from litdeck.services.screening.wording import Vocabulary
 from litdeck.services.sources.models import Paper
 from litdeck.services.stages.run import Run
-from litdeck.services.stages.screening import apply_paper_decision, screen
+from litdeck.services.stages.screening import rerank_reserve, screen
 
 QUESTION = understand("Does vitamin D prevent hip fractures?", 2026)
 PLACES = ["Norway", "Japan", "Chile", "Kenya", "Canada", "Spain", "India", "Peru", "Ghana", "Korea"]
@@ -187,7 +187,7 @@ async def test_later_rounds_embed_only_the_new_and_keep_what_the_user_decided(be
     run.folder.ledger.save(ledger := Ledger(candidates=candidates[:15]))
     await screen(run)
     ledger.apply(keep=["2"], drop=["3"])
-    apply_paper_decision(run)
+    rerank_reserve(run, ledger)
     veterans, dialysis = (candidates[place::5] for place in (7, 8))
     assert all(c.paper.relevance_score < c.assessment.score for c in dialysis if c.in_reserve)
     assert all(c.paper.relevance_score > d.paper.relevance_score for c in veterans for d in dialysis if c.in_reserve)
