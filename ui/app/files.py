@@ -27,7 +27,7 @@ def file_list(desk: Desk, name: str) -> str:
     def linked(file: str, text: str) -> str:
         return download(text, desk.url(name, file, download=True), "")
 
-    files = [output.path for output in desk.files(name)]
+    files = desk.files(name)
     main = [[linked(file, file), escape(use)] for file, use in _MAIN.items() if file in files]
     folders = defaultdict(list)
     for path in (PurePosixPath(file) for file in files if file not in _MAIN):

@@ -33,8 +33,12 @@ def left_out(desk: Desk, name: str) -> str:
     known = {paper.name for paper in account.skipped}
     screened = [row for row in records if row.get("decision") != "include" and row.get("title") not in known]
     off_topic = "It looks off-topic, so it was read but kept out of the findings."
-    claims = [f"{counted(account.claims_dropped, 'claim')} failed the check."] * bool(account.claims_dropped)
-    claims += [f"You dropped {counted(account.claims_removed, 'claim')}."] * bool(account.claims_removed)
+    failed = [
+        (f"{escape(paper.title)}<small>{escape(dropped.claim.text)}</small>", dropped.reason)
+        for paper in review.papers
+        if folder.checked(paper.id).exists()
+        for dropped in folder.checked(paper.id).load().dropped
+    ]
     shown = [
         _section(
             BY_HAND_HEADING,
@@ -43,7 +47,8 @@ def left_out(desk: Desk, name: str) -> str:
         ),
         _section("Files not read", [(escape(one.name), one.reason) for one in account.skipped if not one.url]),
         _section("Off-topic", [(escape(one.title), off_topic) for one in review.papers if one.off_topic]),
-        notice(" ".join(claims)) if claims else "",
+        _section("Claims that failed the check", failed),
+        notice(f"You dropped {counted(account.claims_removed, 'claim')}.") if account.claims_removed else "",
         _section(
             "Left out at screening",
             [(escape(row.get("title", "")), row.get("reason", "")) for row in screened],

@@ -73,6 +73,9 @@ THEME = gr.themes.Base(
 ).set(
     **{name + mode: f"var(--ld-{colour})" for name, colour in _COLOURS.items() for mode in ("", "_dark")},
     color_accent="var(--ld-accent)",
+    block_radius="10px",
+    button_large_radius="8px",
+    button_medium_radius="8px",
     block_title_text_weight="600",
     input_border_width="1px",
     checkbox_label_border_width="1px",

@@ -30,6 +30,14 @@ window.litdeck = {
   },
 };
 
+// Gradio would start the review without the files that are still on their way.
+for (const kind of ["click", "keydown", "keypress"]) {
+  addEventListener(kind, (event) => {
+    const starts = kind === "click" ? event.target.closest("#begin") : event.key === "Enter" && event.target.closest("#question");
+    if (starts && document.querySelector("#start .uploading")) event.stopPropagation();
+  }, true);
+}
+
 addEventListener("popstate", () => litdeck.moved());
 
 document.addEventListener("click", (event) => {

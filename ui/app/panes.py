@@ -32,7 +32,7 @@ def summary(desk: Desk, name: str) -> str:
     flagged = {paper.id for paper in review.papers if paper.off_topic}
     claims = [claim for claim in review.claims if claim.paper not in flagged]
     papers = counted(len({claim.paper for claim in claims}), "paper")
-    kind = "A synthesis" if review.synthesis else "A briefing, not a synthesis"
+    kind = "A synthesis" if review.synthesis else "A briefing of what each paper says, not a synthesis"
     buttons = "".join(
         download(text, desk.url(name, file, download=True), "button primary" if file == folder.pptx.name else "button")
         for file, text in _DOWNLOADS.items()
@@ -63,8 +63,8 @@ def slides(desk: Desk, name: str) -> str:
         why = "There is no PDF of this deck to show pictures from: that needs LibreOffice. The deck itself is complete."
         deck = f'<div class="stack">{notice(why)}{table(["Slide", "Title"], rows)}</div>'
     listed = "".join(
-        f'<button class="doubt" data-slide="{doubt.slide}"><b>{doubt.slide}. {escape(doubt.title)}</b>'
-        f"{escape(doubt.reason)}</button>"
+        f'<button class="doubt" data-slide="{doubt.slide}"><span><b>Slide {doubt.slide}</b> '
+        f"{escape(doubt.title)}</span>{escape(doubt.reason)}</button>"
         for doubt in doubts
     )
     aside = listed and f'<aside class="card"><h2>Check these first</h2>{listed}</aside>'

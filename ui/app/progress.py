@@ -22,7 +22,11 @@ _ENDINGS: dict[str, tuple[str, Tone, str]] = {
     "failed": ("The review stopped.", "error", _KEPT),
     "cancelled": ("You cancelled this review.", "", _KEPT),
     "interrupted": ("litdeck was closed during this review.", "warning", _KEPT),
-    "no_evidence": ("There is no review to show.", "warning", "Your form is still there under New review."),
+    "no_evidence": (
+        "There is no review to show.",
+        "warning",
+        "Under New review you can change the question or the files.",
+    ),
     "elsewhere": ("Another litdeck is working on this review.", "", "You can watch it here."),
 }
 

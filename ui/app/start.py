@@ -29,12 +29,15 @@ _GATES: dict[Gate, str] = {"papers": "The papers", "findings": "The findings", "
 
 def _is_export(file: Path) -> bool:
     """PubMed and Web of Science save their exports as .txt, which a paper may be too."""
-    if file.suffix.lower() != ".txt":
-        return file.suffix.lower() not in SUFFIXES
+    may_be_paper = file.suffix.lower() in SUFFIXES
+    if may_be_paper and file.suffix.lower() != ".txt":
+        return False
     try:
         read_records(file)
-    except BadInput:
-        return False
+    except BadInput as error:
+        if may_be_paper:
+            return False
+        raise BadInput(f"{error}\nIf it is a paper, save it as a PDF. Take this file off the list to go on.") from error
     return True
 
 
@@ -52,11 +55,13 @@ def add_start(studio: Studio, arrivals: Triggers) -> None:
         for example in _EXAMPLES:
             gr.Button(example, size="sm").click(None, outputs=question, js=f"() => {example!r}")
     with gr.Row():
-        with gr.Column():
-            files = gr.File(label=OWN_FILES, file_count="multiple", elem_id="files", elem_classes="dropzone")
+        with gr.Column(elem_id="own", elem_classes="card"):
             part(
-                '<p class="muted">Optional. Papers as PDF, JATS XML or text; exports as RIS, BibTeX, CSV, Excel or '
-                f"MEDLINE. Up to {MAX_UPLOAD_MB} MB a file.</p>"
+                f'<p class="label">{OWN_FILES}</p><p class="hint">Optional. Papers as PDF, JATS or text; exports as RIS, '
+                f"BibTeX, CSV, Excel or MEDLINE. Up to {MAX_UPLOAD_MB} MB a file.</p>"
+            )
+            files = gr.File(
+                label=OWN_FILES, show_label=False, file_count="multiple", elem_id="files", elem_classes="dropzone"
             )
             only_mine = gr.Checkbox(label="Read only my files, and search nowhere", container=False)
         with gr.Column():
@@ -64,17 +69,19 @@ def add_start(studio: Studio, arrivals: Triggers) -> None:
             stops = gr.CheckboxGroup(
                 [(label, gate) for gate, label in _GATES.items()], value=list(_GATES), label="Stop so that I can check"
             )
+    options = Options(studio.settings)
+    part(notice("Your files are still coming in. The review can start once they are all here."), "still-uploading")
     problem = part(elem_id="start-problem")
     with gr.Row():
-        begin = gr.Button("Start the review", variant="primary", scale=3)
-        demo = gr.Button("Run the demo on invented papers", scale=1, min_width=290)
-    options = Options(studio.settings)
+        begin = gr.Button("Start the review", variant="primary", scale=3, elem_id="begin")
+        demo = gr.Button("Run the demo", scale=1)
+    part('<p class="hint aside">The demo reviews seven invented papers. It needs no key and searches nowhere.</p>')
     ticket, opened = gr.Textbox(visible="hidden"), gr.Textbox(visible="hidden")
 
     def start(values: Values, request: gr.Request) -> tuple[str, str]:
         given = [Path(file) for file in values[files] or []]
-        exports = [file for file in given if _is_export(file)]
         try:
+            exports = [file for file in given if _is_export(file)]
             wanted = options.request(values, values[question] or "", offline=values[only_mine])
             wanted.papers, wanted.records = [file for file in given if file not in exports], exports
             wanted.unasked = [gate for gate in _GATES if gate not in values[stops]]
