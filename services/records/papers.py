@@ -19,6 +19,7 @@ _INLINE = re.compile(
     r"(?: [^<>=]*=[^<>]*)?>",
     re.I,
 )
+_JOINT = re.compile(r"(?<!\bal)\.; (?=[A-Z][a-z]* [a-z])")  # some exports put a semicolon between an abstract's parts
 _BLOCK = re.compile(r"</?(?:jats:[\w-]+|mml:\w+|p|br|div|h\d|title|sec|abstracttext)(?: [^<>=]*=[^<>]*)? ?/?>", re.I)
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{2,8};)")
 _NOTHING = re.compile(
@@ -61,7 +62,7 @@ def paper_from(entry: Entry) -> Paper:
         id="",
         source=RECORDS_SOURCE,
         title=title,
-        abstract=" ".join(filter(None, map(_plain, dict.fromkeys(entry.best("abstract"))))),
+        abstract=_JOINT.sub(". ", " ".join(filter(None, map(_plain, dict.fromkeys(entry.best("abstract")))))),
         authors=authors_in(
             ["\n".join(map(_plain, value.split("\n"))) for value in entry.best("authors")], apart=entry.names_apart
         ),

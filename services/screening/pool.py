@@ -133,6 +133,8 @@ class Pool:
             reason=reason,
             word_share=self._fits[place].word_share,
         )
+        if assessment.decision == "exclude" and self._fits[place].score >= 0.5:
+            assessment.reason += " It is left out because most of the other records fit better."
         if not paper.own:
             assessment = self.criteria.applied(paper, assessment)
         assessment.score = round(assessment.score, 4)

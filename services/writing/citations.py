@@ -6,7 +6,7 @@ from string import ascii_lowercase
 
 from ..claims.models import Claim
 from ..sources.models import Paper
-from ..text import squeezed
+from ..text import STOPWORDS, squeezed
 from .names import name_of
 from .records import locator_of
 
@@ -30,7 +30,10 @@ def short_authors(paper: Paper) -> str:
     """'Mnih et al.'; a paper with no known author goes by the start of its title."""
     names = [family_name(author) for author in paper.authors[:3]]
     if not names:
-        return "“" + " ".join(paper.title.split()[:5]).rstrip(",:;") + "”"
+        opening = paper.title.lstrip("[").split()[:5]
+        while len(opening) > 1 and opening[-1] in STOPWORDS | {"using"}:
+            opening.pop()
+        return "“" + " ".join(opening).rstrip(",:;.]") + "”"
     return f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
 
 
