@@ -124,6 +124,13 @@ on("keydown", "textarea", (field, event) => {
   save(field);
 });
 
+// On a closed list an arrow key would move the paper at once.
+on("keydown", "[data-move]", (list, event) => {
+  if (!event.key.startsWith("Arrow") || !list.showPicker || list.value) return;
+  event.preventDefault();
+  list.showPicker();
+});
+
 on("keydown", "[data-item]", (row, event) => {
   const rows = shownRows();
   const by = { ArrowUp: -1, ArrowDown: 1, PageUp: -8, PageDown: 8, Home: -rows.length, End: rows.length }[event.key];
@@ -166,3 +173,11 @@ on("error", ".g-page img", (picture) => {
   picture.parentElement.hidden = true;
   for (const words of all("blockquote, [data-no-page]", picture.closest("[data-detail]"))) words.hidden = false;
 }, true);
+
+// The panel is as tall as the window, so the page scrolls until it fills it, and only then do its lists.
+root.addEventListener("wheel", (event) => {
+  const left = Math.min(root.getBoundingClientRect().top - 8, document.documentElement.scrollHeight - innerHeight - scrollY);
+  if (left < 1 || event.deltaY <= 0 || event.ctrlKey || event.target.closest(".g-foot")) return;
+  event.preventDefault();
+  scrollBy(0, Math.min(left, event.deltaY));
+}, { passive: false });

@@ -75,11 +75,6 @@ function count() {
   for (const total of all("[data-count]")) total.textContent = all("[data-tick]:checked").length;
 }
 
-function fit() {
-  const gate = one(".gate");
-  if (gate) gate.style.setProperty("--top", `${Math.round(gate.getBoundingClientRect().top + scrollY)}px`);
-}
-
 // Draws the panel anew, and leaves the user where they were.
 function redraw(html) {
   const field = root.contains(document.activeElement) ? document.activeElement : null;
@@ -88,11 +83,9 @@ function redraw(html) {
   const open = all("details[open]").map((it) => it.id);
   const onlyTicked = one("#gate-only")?.checked;
   const places = new Map(all("[data-item]").map((row, place) => [row.dataset.item, place]));
-  const top = one(".gate")?.style.cssText ?? "";
   const again = (id) => (id && document.getElementById(id)) || {};
 
   root.innerHTML = html;
-  one(".gate").style.cssText = top;
   for (const [id, value] of typed) again(id).value = value;
   for (const id of open) again(id).open = true;
   again("gate-only").checked = onlyTicked;
@@ -106,9 +99,12 @@ function redraw(html) {
   }
   showTab(view.tab);
   filter();
-  fit();
   for (const [id, offset] of scrolled) again(id).scrollTop = offset;
-  if (places.size && all("tbody [data-item]").some((row) => placeOf(row) < 0)) one("#gate-list").scrollTop = 0;
+  const arrival = places.size && shownRows().find((row) => row.matches("tr") && placeOf(row) < 0);
+  if (arrival) {
+    select(arrival);
+    one("#gate-list").scrollTop = 0;
+  }
   if (!field) return;
   const heir = again(field.id).focus ? again(field.id) : one("[aria-current] [data-stop]");
   heir?.focus({ preventScroll: true });

@@ -131,5 +131,3 @@ watch("value", () => props.value && receive(JSON.parse(props.value)));
 watch("answer", () => props.answer && hear(JSON.parse(props.answer)));
 if (props.value) receive(JSON.parse(props.value));
 addEventListener("beforeunload", (event) => line.length && event.preventDefault());
-addEventListener("resize", fit);
-new ResizeObserver(() => requestAnimationFrame(fit)).observe(document.body);
