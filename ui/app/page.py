@@ -11,15 +11,16 @@ from .start import add_start
 from .studio import Studio
 from .watch import Watch
 
-_MASTHEAD = (
-    f'<nav class="masthead"><a class="brand" href="?" data-go>{LOGO}litdeck</a>'
-    f"{go('New review', '?', 'to-start')}{go('Library', '?library', 'to-library')}</nav>"
-)
+
+def _masthead(has_login: bool) -> str:
+    links = go("New review", "?", "to-start") + go("Library", "?library", "to-library")
+    links += '<a href="/logout">Log out</a>' * has_login
+    return f'<nav class="masthead"><a class="brand" href="?" data-go>{LOGO}litdeck</a>{links}</nav>'
 
 
 def build_page(studio: Studio) -> gr.Blocks:
     with gr.Blocks(title="litdeck", analytics_enabled=False, fill_width=True) as page:
-        part(_MASTHEAD)
+        part(_masthead(studio.settings.has_login))
         # page.js presses this whenever the address changes.
         moved = gr.Button(elem_id="moved", elem_classes="offstage")
         arrivals = [page.load, moved.click]

@@ -8,6 +8,7 @@ from ...services.deck.doubts import worth_checking
 from ...services.decoding import decoded
 from ...services.text import counted
 from ...services.writing.citations import SAMPLE_NOTICE
+from ...services.writing.models import Review
 from . import progress
 from .activity import activity
 from .desk import Desk
@@ -26,6 +27,14 @@ def _missing(what: str) -> str:
     return notice(f"This review's folder holds no {what}. It was removed, or an older litdeck made the review.")
 
 
+def _cautions(review: Review) -> str:
+    said = notice("", "warning", SAMPLE_NOTICE) if review.sample else ""
+    unread, abstracts = review.account.skipped, sum(paper.read_from == "abstract" for paper in review.papers)
+    gaps = [f"{counted(len(unread), 'paper')} could not be read."] if unread else []
+    gaps += [f"Of {counted(abstracts, 'paper')} only the abstract was read."] if abstracts else []
+    return said + (notice("The tab “Left out” says which, and why.", "warning", " ".join(gaps)) if gaps else "")
+
+
 def summary(desk: Desk, name: str) -> str:
     folder = desk.folder(name)
     review, slides = folder.review.load(), folder.outline.load().slides
@@ -39,7 +48,7 @@ def summary(desk: Desk, name: str) -> str:
         if (folder.path / file).is_file()
     )
     return (
-        f'<div class="stack">{notice("", "warning", SAMPLE_NOTICE) if review.sample else ""}'
+        f'<div class="stack">{_cautions(review)}'
         f'<div class="card line summary"><p><b>{counted(len(claims), "checked claim")} from {papers}, '
         f'on {counted(len(slides), "slide")}</b><br><span class="muted">{kind}.</span></p>'
         f"{buttons}{download('Everything as a zip', desk.zip_url(name))}</div></div>"

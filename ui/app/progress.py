@@ -18,14 +18,15 @@ _STATES: dict[str, tuple[str, Tone]] = {
     "unreadable": ("Unreadable", "error"),
 }
 _KEPT = "Nothing is lost: Resume goes on from the last finished step."
+_CHANGE = "To change the question or the files, go back to “New review”."
 _ENDINGS: dict[str, tuple[str, Tone, str]] = {
-    "failed": ("The review stopped.", "error", _KEPT),
+    "failed": ("The review stopped.", "error", f"Resume tries again, and keeps what was done. {_CHANGE}"),
     "cancelled": ("You cancelled this review.", "", _KEPT),
     "interrupted": ("litdeck was closed during this review.", "warning", _KEPT),
     "no_evidence": (
         "There is no review to show.",
         "warning",
-        "Under New review you can change the question or the files.",
+        _CHANGE,
     ),
     "elsewhere": ("Another litdeck is working on this review.", "", "You can watch it here."),
 }
@@ -52,7 +53,7 @@ def heading(status: Status) -> str:
 
 def _stage(stage: StageStatus) -> str:
     running = stage.state == "running"
-    share = 1.0 if stage.state == "done" else max(0.1, stage.done / stage.total if stage.total else 0) * running
+    share = {"pending": 0, "done": 1}.get(stage.state, max(0.1, stage.done / stage.total if stage.total else 0))
     figures = [f"{stage.done}/{stage.total}"] if running and stage.total else []
     figures += [_duration(stage.seconds)] if stage.seconds else []
     tick = "✓ " * (stage.state == "done")
@@ -72,7 +73,7 @@ def notices(status: Status) -> str:
     if status.state in _ENDINGS:
         lead, tone, way_out = _ENDINGS[status.state]
         cause = status.error if status.state in ("failed", "no_evidence") else None
-        said = notice(f"{cause or ''} {way_out}".strip(), tone, lead)
+        said = notice(f"{cause}\n{way_out}" if cause else way_out, tone, lead)
     if status.warnings:
         said += notice("", "warning", counted(len(status.warnings), "warning"), status.warnings)
     return said

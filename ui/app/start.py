@@ -57,8 +57,8 @@ def add_start(studio: Studio, arrivals: Triggers) -> None:
     with gr.Row():
         with gr.Column(elem_id="own", elem_classes="card"):
             part(
-                f'<p class="label">{OWN_FILES}</p><p class="hint">Optional. Papers as PDF, JATS or text; exports as RIS, '
-                f"BibTeX, CSV, Excel or MEDLINE. Up to {MAX_UPLOAD_MB} MB a file.</p>"
+                f'<p class="label">{OWN_FILES}</p><p class="hint">Optional. PDF, JATS, text, '
+                f"RIS, BibTeX, CSV, Excel or MEDLINE. Up to {MAX_UPLOAD_MB} MB a file.</p>"
             )
             files = gr.File(
                 label=OWN_FILES, show_label=False, file_count="multiple", elem_id="files", elem_classes="dropzone"

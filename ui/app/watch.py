@@ -43,8 +43,18 @@ class Watch:
 
     def add_details(self) -> None:
         """What stands below the gate of a review that is not done."""
+        files = part(elem_id="files-so-far")
+        self.moment.change(self._files_so_far, self.run, files, trigger_mode="always_last", **QUIET)
         self._activity = part(elem_id="activity")
-        self._files = part(elem_id="files-so-far")
+
+    def _files_so_far(self, name: str, request: gr.Request) -> str:
+        try:
+            desk = self._studio.desk(request)
+            if not name or desk.status(name).state in ("running", "elsewhere", "done"):
+                return ""
+            return f"<h2>Its files so far</h2>{file_list(desk, name)}"
+        except (LitdeckError, OSError):  # the poll says what is wrong
+            return ""
 
     def follow(self, arrivals: Triggers) -> None:
         inputs = [self._address, self._shown]
@@ -59,7 +69,7 @@ class Watch:
             acted.then(self._look, inputs, outputs, **in_turn)
 
     def _blank(self) -> dict[Any, Any]:
-        texts = (self._heading, self._notices, self._stages, self._activity, self._files)
+        texts = (self._heading, self._notices, self._stages, self._activity)
         return {
             **dict.fromkeys((self.run, self.moment, self.finished, *texts), ""),
             **{control: gr.update(visible=False) for control in (self._key, self._resume, self._cancel)},
@@ -78,11 +88,9 @@ class Watch:
         }
         if status.state == "done":
             return picture | {self.finished: name}
-        at_rest = status.state not in ("running", "elsewhere")
         return picture | {
             self._stages: progress.stages(status),
             self._activity: activity(folder.trace),
-            self._files: file_list(desk, name) if at_rest and status.state != "waiting" else "",
             self._key: gr.update(visible=bool(resumable and model and not is_local(model))),
             self._resume: gr.update(visible=resumable),
             self._cancel: gr.update(visible=status.state in ("running", "waiting")),
