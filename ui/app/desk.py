@@ -13,6 +13,7 @@ from ...config import Settings, Strictness
 from ...services.demo.catalogue import DEMO_QUESTION, sample_papers
 from ...services.errors import BadInput, LitdeckError
 from ...services.language.gateway import ModelGateway
+from ...services.language.provider import Provider
 from ...services.runs.folder import MANIFEST, RunFolder
 from ...services.runs.library import Listing, find_run
 from ...services.runs.models import Decision, Gate
@@ -57,7 +58,10 @@ class Desk:
             if self.user:
                 self._studio.uploads.require(self.user, given)
             key = typed_key(choices.model_key)
-            folder = start_run(request, self._with_model(self._chosen(choices), choices.model, key))
+            settings = self._with_model(self._chosen(choices), choices.model, key)
+            if settings.model:
+                Provider(settings, settings.model)  # an unknown model or a missing key is refused at the form
+            folder = start_run(request, settings)
             self._remember(folder, key)
             return folder
 
@@ -137,10 +141,10 @@ class Desk:
         return status.model_copy(update={"error": status.error and self._plain(status.error)})
 
     def _plain(self, message: str) -> str:
-        """Without the server's folders, and with the form's fields in place of flags and variables."""
+        """Without the server's folders, and with the form's field in place of a key's variable."""
         message = self._studio.uploads.without_folders(message).replace(f"{self._home}/", "")
         message = re.sub(r"Set \w+ or LITDECK_MODEL_KEY, or put it in \.env\.", "Enter it in the key field.", message)
-        return message.removeprefix("--papers ")
+        return message.replace("Check LITDECK_MODEL_KEY or the provider's own key variable", "Enter the key again")
 
     def folder(self, name: str) -> RunFolder:
         """Read afresh at each call."""

@@ -3,7 +3,9 @@
 import asyncio
 import contextlib
 import errno
+import gc
 import itertools
+import logging
 import os
 import signal
 import socket
@@ -11,7 +13,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ...config import Settings
-from ...services.errors import BadInput
+from ...services.errors import BadInput, LitdeckError
 from ...services.language.ollama import is_loopback
 from .accounts import check_access
 
@@ -37,10 +39,14 @@ def serve(settings: Settings, host: str, port: int | None) -> None:
         print(f"litdeck is at {address}  (Ctrl-C stops it)", flush=True)
         if settings.has_login and not is_loopback(host) and not address.startswith("https:"):
             print("Logins and keys travel unencrypted. Put an HTTPS proxy in front; see docs/serving.md.", flush=True)
+        gc.disable()  # the imports make no garbage, and searching them for it takes a third of the start
         from .studio import Studio
 
         with Studio(settings) as studio:
-            asyncio.run(_answer(build_app(studio, host), listener, studio))
+            app = build_app(studio, host)
+            gc.freeze()
+            gc.enable()
+            asyncio.run(_answer(app, listener, studio))
     print("Stopped. Unfinished reviews can be resumed from the library.")
 
 
@@ -66,7 +72,6 @@ def build_app(studio: "Studio", host: str, build: "Callable[[Studio], Blocks] | 
     from fastapi import FastAPI
     from starlette.responses import PlainTextResponse
 
-    from ...services.errors import LitdeckError
     from . import look
     from .downloads import download_routes
     from .guard import Guard
@@ -117,7 +122,11 @@ def _take_over_gradio_settings(studio: "Studio") -> None:
 async def _answer(app: "ASGIApp", listener: socket.socket, studio: "Studio") -> None:
     import uvicorn
 
-    # An open tab holds a stream that never ends, so the wait for requests is short, and its end is no error.
-    config = uvicorn.Config(app, log_level="critical", ws="none", server_header=False, timeout_graceful_shutdown=1)
+    config = uvicorn.Config(app, log_level="error", ws="none", server_header=False, timeout_graceful_shutdown=1)
+    server = uvicorn.Server(config)
+    # An open tab holds a stream that never ends, so the wait for requests is short, and cutting them is no error.
+    logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
     asyncio.get_running_loop().call_later(_WARM_UP_AFTER, studio.engine.warm_up)
-    await uvicorn.Server(config).serve([listener])
+    await server.serve([listener])
+    if not server.started:
+        raise LitdeckError("The app's server did not start; the cause is above.")

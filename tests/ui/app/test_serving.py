@@ -12,7 +12,7 @@ from litdeck.config import Settings
 from litdeck.services.errors import BadInput
 from litdeck.tests.ui.app.hosting import click, folder_with_files, hosted, upload, visitor
 from litdeck.tests.ui.commands import LITDECK
-from litdeck.ui.app import guard, serving
+from litdeck.ui.app import guard, serving, uploads
 
 
 @pytest.fixture(scope="module")
@@ -103,6 +103,17 @@ def test_only_the_report_is_a_page_and_it_is_sandboxed(site):
         headers = site.get(site.desk.url(site.name, paper)).headers
         assert (headers["content-type"], headers["x-content-type-options"]) == ("application/octet-stream", "nosniff")
         assert headers["content-disposition"].startswith("attachment")
+
+
+def test_old_uploads_are_removed(tmp_path, monkeypatch):
+    (old := tmp_path / "old.pdf").touch()
+    kept = uploads.Uploads(tmp_path)
+    kept.record("alice", [old])
+    monkeypatch.setattr(uploads, "KEPT_SECONDS", 0)
+    kept.record("bob", [])
+    assert not old.exists()
+    with pytest.raises(BadInput, match="drop it in again"):
+        kept.require("alice", [old])
 
 
 def test_an_upload_beyond_the_limit_is_refused(site, monkeypatch):

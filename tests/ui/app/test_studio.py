@@ -1,5 +1,6 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from io import BytesIO
 
 import pytest
@@ -14,15 +15,25 @@ from litdeck.services.stages.starting import Request
 from litdeck.tests.reviewing import sample
 from litdeck.tests.standins.model_server import ModelServer
 from litdeck.tests.ui.app.hosting import folder_with_files
-from litdeck.ui.app import sitting
+from litdeck.ui.app import engine, sitting
 from litdeck.ui.app.model_access import typed_key, with_model
 from litdeck.ui.app.studio import Choices, Studio
 
 SERVER = Settings(model="openai/house", model_key="server-key", model_url="http://127.0.0.1:9", vision_model="openai/v")
 
 
+class Borrowed(nullcontext):
+    """The suite's workers, which have loaded the embedding model already, and which a studio must not stop."""
+
+    def __init__(self, workers):
+        super().__init__()
+        self.run = workers.run
+
+
 @pytest.fixture
-def settings(tmp_path, monkeypatch):
+def settings(tmp_path, monkeypatch, warm_workers):
+    for module in ("engine", "studio"):
+        monkeypatch.setattr(f"litdeck.ui.app.{module}.Workers", lambda *_: Borrowed(warm_workers))
     monkeypatch.setattr("litdeck.agents.renderer.find_office", lambda: None)
     return Settings(out=tmp_path / "runs")
 
@@ -103,7 +114,7 @@ def test_a_key_is_not_stored_and_a_decision_waits_for_it(settings, monkeypatch):
         assert not [file for file in settings.out.rglob("*.*") if server.key.encode() in file.read_bytes()]
 
 
-def test_runs_of_other_processes_and_bad_choices_are_told_apart(settings):
+def test_runs_of_other_processes_and_bad_choices_are_told_apart(settings, monkeypatch):
     folder = folder_with_files(settings.out)
     with Studio(settings) as studio:
         desk, name = studio.desk(None), folder.path.name
@@ -115,6 +126,11 @@ def test_runs_of_other_processes_and_bad_choices_are_told_apart(settings):
                     act(name)
         with pytest.raises(BadInput, match="number of slides should be"):
             desk.start(asking("drought"), Choices(slides=1), "one")
+        with pytest.raises(BadInput, match="Enter it in the key field"):
+            desk.start(asking("drought"), Choices(model="anthropic/claude"), "one")
+        monkeypatch.setattr(engine, "MOST_AT_ONCE", 0)
+        with pytest.raises(BadInput, match="are at work"):
+            desk.start_demo("one")
         folder.manifest.path.write_text("{")
         assert [listing.state for listing in desk.runs()] == ["unreadable"]
 
