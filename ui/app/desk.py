@@ -1,6 +1,5 @@
 """One user's view of the studio. Every run name and path that comes from a browser is checked here."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -141,10 +140,8 @@ class Desk:
         return status.model_copy(update={"error": status.error and self._plain(status.error)})
 
     def _plain(self, message: str) -> str:
-        """Without the server's folders, and with the form's field in place of a key's variable."""
-        message = self._studio.uploads.without_folders(message).replace(f"{self._home}/", "")
-        message = re.sub(r"Set \w+ or LITDECK_MODEL_KEY, or put it in \.env\.", "Enter it in the key field.", message)
-        return message.replace("Check LITDECK_MODEL_KEY or the provider's own key variable", "Enter the key again")
+        """Without the server's folders."""
+        return self._studio.uploads.without_folders(message).replace(f"{self._home}/", "")
 
     def folder(self, name: str) -> RunFolder:
         """Read afresh at each call."""

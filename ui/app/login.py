@@ -12,6 +12,7 @@ from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from ...config import Settings
+from ...services.deck.design import PALETTE
 from ...services.errors import LitdeckError
 from .accounts import emails_of, passwords_of
 from .oidc import ATTEMPT_SECONDS, Provider
@@ -25,7 +26,7 @@ _STYLE = """:root{color-scheme:light dark;font:16px/1.5 system-ui,sans-serif}
 main{max-width:20rem;margin:18vh auto}h1{font:600 2rem Georgia,serif}label{display:block;margin:.8rem 0}
 input,button,a{box-sizing:border-box;display:block;width:100%;padding:.6rem;font:inherit;border-radius:.5rem}
 input{border:1px solid #888}[role=alert]{border-left:4px solid #c2410c;padding-left:.8rem}
-button,a{margin-top:1.2rem;border:0;background:#14586e;color:#fff;text-align:center;text-decoration:none}"""
+button,a{margin-top:1.2rem;border:0;background:var(--accent);color:#fff;text-align:center;text-decoration:none}"""
 _FORM = """<form method="post" action="/login{query}">
 <label>Name<input name="name" value="{name}" autocomplete="username" required autofocus></label>
 <label>Password<input name="password" type="password" autocomplete="current-password" required></label>
@@ -129,7 +130,8 @@ class Login:
         return HTMLResponse(
             '<!doctype html><html lang="en"><meta charset="utf-8"><title>Log in to litdeck</title>'
             '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
-            f"<style>{_STYLE}</style><main><h1>litdeck</h1>{''.join(parts)}</main></html>",
+            f"<style>{_STYLE}:root{{--accent:#{PALETTE['accent1']}}}</style>"
+            f"<main><h1>litdeck</h1>{''.join(parts)}</main></html>",
             code,
         )
 

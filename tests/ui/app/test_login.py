@@ -179,5 +179,16 @@ def test_a_login_that_is_half_set_up_is_refused(given, reason):
     assert "tiny" not in str(refusal.value)
 
 
+def test_behind_a_proxy_the_page_and_the_cookie_belong_to_the_public_address(tmp_path):
+    public = "https://litdeck.example"
+    settings = Settings(out=tmp_path, ui_url=public, ui_passwords=f"alice:{PASSWORDS['alice']}")
+    with hosted(settings) as (_, url), visitor(url) as proxy:
+        proxy.headers.update({"Host": "litdeck.example", "Origin": public, "X-Forwarded-Host": "other.example"})
+        cookie = log_in(proxy, "alice").headers["set-cookie"]
+        assert "Secure" in cookie
+        assert proxy.get("/config", headers={"Cookie": cookie.partition(";")[0]}).json()["root"] == public
+        assert proxy.get("/login", headers={"Host": "other.example"}).status_code == 421
+
+
 def test_a_login_permits_any_address():
     assert check_access(Settings(ui_passwords="alice:long-enough"), "0.0.0.0") is None

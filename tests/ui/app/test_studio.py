@@ -126,7 +126,7 @@ def test_runs_of_other_processes_and_bad_choices_are_told_apart(settings, monkey
                     act(name)
         with pytest.raises(BadInput, match="number of slides should be"):
             desk.start(asking("drought"), Choices(slides=1), "one")
-        with pytest.raises(BadInput, match="Enter it in the key field"):
+        with pytest.raises(BadInput, match="needs a key"):
             desk.start(asking("drought"), Choices(model="anthropic/claude"), "one")
         monkeypatch.setattr(engine, "MOST_AT_ONCE", 0)
         with pytest.raises(BadInput, match="are at work"):
