@@ -62,7 +62,8 @@ def queries_for(folder: RunFolder, words: str, round: int) -> list[Query]:
 def intake_of(folder: RunFolder, decision: Decision) -> tuple[Intake | None, list[str]]:
     """What can be done of the decision's `search`, `add` and `files`, and the reason for each part that cannot."""
     ledger, refused = folder.ledger.load(), []
-    rounds = [it.round for it in (*ledger.candidates, *folder.searches.load(), *folder.understanding.load().queries)]
+    rounds = [candidate.round for candidate in ledger.candidates] + [search.round for search in folder.searches.load()]
+    rounds += [query.round for query in folder.understanding.load().queries]
     last = folder.steering.load().intake
     intake = Intake(
         asked_at=decision.gate,

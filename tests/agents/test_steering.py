@@ -187,3 +187,17 @@ async def test_a_finished_run_of_the_older_form_takes_in_a_paper(bench):
     assert len(slide_texts(folder)) == len(folder.proposed_outline.load().slides)
     assert any("planned anew" in warning for warning in folder.manifest.load().warnings)
     assert "Drought halves" in folder.report.read_text()
+
+
+async def test_a_source_that_fails_brings_the_gate_back_and_is_asked_again_next_time(bench, openalex):
+    start_online(bench)
+
+    def script():
+        sample_work(openalex, 2, "drought")
+        openalex.fail("daily_budget")
+        yield "papers", {"search": "drought"}
+        replied(bench.folder, "The search for “drought” failed", "budget")
+        yield "papers", {"search": "drought"}
+        assert chosen(bench.folder) == {"W1", "W2"}
+
+    await steer(bench, script())
