@@ -21,6 +21,7 @@ _ROLES = {
     "Validator": "inspects the deck",
 }
 _MESSAGES_SHOWN = 13
+_BELIEFS_SHOWN = 20
 
 
 def _words(name: object) -> str:
@@ -40,10 +41,13 @@ class _Activity:
     def html(self) -> str:
         with self._lock:
             self._catch_up()
-            agents = "".join(map(self._agent, _ROLES))
+            first, *others = (self._beliefs[name] for name in _ROLES)
+            shared = [belief for belief in first if all(belief in held for held in others)]
+            agents = "".join(self._agent(name, shared) for name in _ROLES)
             feed = "".join(map(self._message, reversed(self._messages))) or '<li class="muted">None yet.</li>'
+        common = f'<p class="hint shared">All of them believe: {escape(", ".join(shared))}</p>' if shared else ""
         return (
-            f'<div class="activity"><section><h2>The agents</h2><div class="agents">{agents}</div></section>'
+            f'<div class="activity"><section><h2>The agents</h2><div class="agents">{agents}</div>{common}</section>'
             f'<section><h2>Their latest messages</h2><ol class="feed card">{feed}</ol></section></div>'
         )
 
@@ -72,8 +76,9 @@ class _Activity:
             if details.get("change") == "added":
                 self._beliefs[line.sender][details["belief"]] = None
 
-    def _agent(self, name: str) -> str:
-        beliefs = escape(", ".join(list(reversed(self._beliefs[name]))[:20]))
+    def _agent(self, name: str, shared: list[str]) -> str:
+        own = [belief for belief in reversed(self._beliefs[name]) if belief not in shared]
+        beliefs = escape(", ".join(own[:_BELIEFS_SHOWN]))
         return (
             f'<div class="agent card{" latest" * (name == self._latest)}">'
             f'<p><b>{name}</b> <span class="muted">{_ROLES[name]}</span></p>'

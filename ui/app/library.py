@@ -11,6 +11,7 @@ from .events import QUIET, WITH_ADDRESS, Triggers
 from .markup import address_of, go, notice, part, table
 from .progress import state_badge
 from .studio import Studio
+from .wording import for_the_page
 
 _MOST_SHOWN = 200
 _STAMP = re.compile(r"_(\d{4})(\d\d)(\d\d)_(\d\d)(\d\d)\d\d")
@@ -22,7 +23,7 @@ def _row(listing: Listing) -> list[str]:
     stamp = _STAMP.search(name)
     started = stamp.expand(r"<time>\1-\2-\3 \4:\5</time>") if stamp else ""
     if state == "unreadable":
-        why = listing.question.replace(f"{listing.run}/", "")
+        why = for_the_page(listing.question)
         return [f"{escape(name)}<small>{escape(why)}</small>", started, state_badge(state), ""]
     return [
         f"{go(listing.question, address_of(name), 'question')}<small>{escape(name)}</small>",

@@ -34,7 +34,10 @@ window.litdeck = {
 for (const kind of ["click", "keydown", "keypress"]) {
   addEventListener(kind, (event) => {
     const starts = kind === "click" ? event.target.closest("#begin") : event.key === "Enter" && event.target.closest("#question");
-    if (starts && document.querySelector("#start .uploading")) event.stopPropagation();
+    if (starts && document.querySelector("#start .uploading")) {
+      event.stopPropagation();
+      event.preventDefault();
+    }
   }, true);
 }
 
