@@ -53,9 +53,8 @@ class Selection:
         self.wordings |= {today.id: claim.text for claim in worded if (today := self._today(claim))}
 
     def worded(self, claim: Claim) -> Claim:
-        """Reports and slides show `text`, and not the quote, only for a claim that is marked as a model's."""
         text = self.wordings.get(claim.id)
-        return claim.model_copy(update={"text": text, "written_by": "model"}) if text else claim
+        return claim.model_copy(update={"text": text, "written_by": "user"}) if text else claim
 
     def _kept(self) -> list[Claim]:
         return [self.worded(place.claim) for place in self.places if place.kept]

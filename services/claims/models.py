@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 ClaimKind = Literal["aim", "method", "finding", "limit", "future_work"]
 AnyKind = ClaimKind | Literal["remark"]  # a remark is what a paper says about an earlier one
-Writer = Literal["extraction", "model"]
+Writer = Literal["extraction", "model", "user"]
 
 
 class Claim(BaseModel):

@@ -192,7 +192,7 @@ class PaperSlides:
         if not self._said and all(claim.kind == "finding" for claim in ordered):  # what they did, to say and not show
             ordered = [*self._material.claims(self._paper.id, "method")[:1], *ordered]
         for claim in ordered:
-            whose = "" if claim.written_by == "model" else ", in the authors’ words"
+            whose = "" if claim.written_by != "extraction" else ", in the authors’ words"
             say.append(f"{_LEADS[claim.kind]}{whose}: {one_line(claim.text)}")
         asides = [f"Shown: {exhibit.description} {_TIES[draft.tie.link]}"] if exhibit and draft.tie else []
         if self._paper.read_from == "abstract":

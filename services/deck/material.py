@@ -94,10 +94,10 @@ class Material:
 
     def point(self, claim: Claim, lead: str = "") -> Point:
         return Point(
-            text=one_line(claim.text if claim.written_by == "model" else as_quoted(claim)),
+            text=one_line(claim.text if claim.written_by != "extraction" else as_quoted(claim)),
             lead=lead,
             source=self.citations.cite(claim),
-            quoted=claim.written_by != "model",
+            quoted=claim.written_by == "extraction",
             claim=claim.id,
         )
 

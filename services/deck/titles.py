@@ -35,7 +35,7 @@ def title_from(material: Material, claim: Claim) -> str | None:
 
 def statement(claim: Claim, authors: str, subject: str, method: str | None = None) -> str | None:
     """The whole claim as a title, if it is short and makes sense alone. A very short one must name its `subject`."""
-    text = one_line(claim.text) if claim.written_by == "model" else bare(claim.quote)
+    text = one_line(claim.text) if claim.written_by != "extraction" else bare(claim.quote)
     if not is_brief(text):
         return None
     text = _in_third_person(text, authors, method)

@@ -114,7 +114,7 @@ async def write_review(run: Run) -> int:
         )
     if edited := [claim for claim in claims + remarks if claim.id in selection.wordings]:
         run.warn(f"The reviewer reworded {counted(len(edited), 'claim')}; each passed the check against its quote.")
-    by_model = any(claim.written_by == "model" and claim not in edited for claim in claims)
+    by_model = any(claim.written_by == "model" for claim in claims)
     dropped = sum(len(result.dropped) for result in checked) - replaced
     main = {claim.paper: claim for claim in reversed(claims) if claim.kind == "finding"}
     struck = {claim.quote for claim in removed}

@@ -104,7 +104,7 @@ def remarks(briefing: Briefing) -> Iterator[Block]:
     for paper in sorted(about, key=lambda paper: (not about[paper][0].on_question, order[paper])):
         yield Heading(4, f"On {briefing.known_as(paper)}{marks(briefing.papers[paper])}")
         if own := _own_word(briefing, paper, about[paper]):
-            if own.written_by == "model":
+            if own.written_by != "extraction":
                 own = own.model_copy(update={"text": tidy(own.quote), "written_by": "extraction"})
             yield Paragraph([Strong("The paper itself:"), " ", *briefing.cited(own)])
         yield Bullets([briefing.cited(remark) for remark in about[paper]])

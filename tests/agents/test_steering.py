@@ -106,6 +106,7 @@ async def test_offline_steering_adds_up_and_shows_in_the_result(bench, tmp_path)
     assert not {seen["dropped"].text, "It is 99%."} & set(texts)
     assert squeezed(seen["wording"]) in squeezed(folder.report.read_text())
     assert squeezed(seen["dropped"].text) not in squeezed(folder.report.read_text() + "".join(slide_texts(folder)))
+    assert "worded by a language model" not in folder.report.read_text() + "".join(slide_texts(folder))
     assert len(folder.decisions.load()) == 7
     beliefs = [(line.agent, line.change) for line in traced(folder, "belief") if line.belief == "awaiting(papers)"]
     assert beliefs == [("Verifier", "added"), ("Verifier", "removed")] * 3
