@@ -19,7 +19,8 @@ def _masthead(has_login: bool) -> str:
 
 
 def build_page(studio: Studio) -> gr.Blocks:
-    with gr.Blocks(title="litdeck", analytics_enabled=False, fill_width=True) as page:
+    page = gr.Blocks(title="litdeck", analytics_enabled=False, fill_width=True)
+    with page:
         part(_masthead(studio.settings.has_login))
         # page.js presses this whenever the address changes.
         moved = gr.Button(elem_id="moved", elem_classes="offstage")

@@ -60,7 +60,7 @@ class Watch:
         inputs = [self._address, self._shown]
         outputs = [self._shown, *self._blank()]
         # One look at a time, so that an older one never overwrites a newer.
-        in_turn = QUIET | {"concurrency_id": "watch", "concurrency_limit": 1, "js": WITH_ADDRESS}
+        in_turn: dict[str, Any] = QUIET | {"concurrency_id": "watch", "concurrency_limit": 1, "js": WITH_ADDRESS}
         arrived = gr.on(arrivals, self._arrive, inputs, [*outputs, self._problem], trigger_mode="multiple", **in_turn)
         arrived.then(None, js="() => litdeck.show()")
         self._timer.tick(self._look, inputs, outputs, **in_turn)
