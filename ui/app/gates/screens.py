@@ -35,6 +35,6 @@ def screen_of(desk: Desk, name: str) -> Screen:
             screen.gate, screen.html = status.gate, _PANELS[status.gate](desk, name)
         elif screen.running:
             screen.coming_back = any(last.again for last in desk.folder(name).decisions.load()[-1:])
-    except LitdeckError as error:
+    except (LitdeckError, OSError) as error:
         screen.error = str(error)
     return screen

@@ -110,10 +110,12 @@ function receive(screen) {
   if (shown && screen.turn < shown.turn) return;
   if (screen.html) {
     const known = shown && shown.turn === screen.turn && shown.gate === screen.gate;
-    if (!known) draw(screen);
+    if (known) showWork();
+    else draw(screen);
   } else if (shown && screen.running && (flight ? !flight.approves : screen.coming_back)) {
     showWork(true);
   } else {
+    if (flight?.approves) scrollTo(0, 0); // back to the progress
     clear();
     if (screen.error) complain(screen.error);
   }
