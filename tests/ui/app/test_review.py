@@ -32,6 +32,7 @@ def app(browser, tmp_path_factory):
             link = openalex.publish(f"{name}.pdf", (SAMPLES / f"{name}.pdf").read_bytes())
             abstract = f"{papers[name].abstract} Street trees cool cities in summer."
             openalex.works.append(work(number, title, abstract, [author], pdf_urls=[link], doi=f"10.5555/{name}"))
+        openalex.works.append(work(4, papers["vocabulary"].title, papers["vocabulary"].abstract))
         started = App(tmp_path_factory.mktemp("app"), LITDECK_OPENALEX_URL=openalex.url).start()
         yield started
         started.stop()
@@ -70,6 +71,10 @@ def steer_papers(page, tmp_path):
     expect(detail(page)).to_contain_text("Cy Unwanted")
     at_rest(page, "papers")
 
+    quizzes = page.get_by_role("checkbox", name="Read Short daily quizzes")
+    expect(quizzes).to_have_count(0)
+    type_in(page.get_by_label("Search in other words"), "foreign vocabulary")
+    quizzes.uncheck()
     type_in(page.get_by_label("DOI or arXiv id"), "nonsense")
     expect(replies(page)).to_contain_text("nonsense")
     expect(page.get_by_label("DOI or arXiv id")).to_have_value("nonsense")
@@ -106,6 +111,12 @@ def steer_findings(page):
     expect(wording).to_have_value("Street trees cool every city by 40 °C.")
     wording.press("Escape")
     expect(wording).to_have_value(said)
+
+    shortened = findings.filter(has_text="cool the air substantially")
+    shortened.locator(".g-words").click()
+    type_in(wording, detail(page).locator("blockquote").inner_text())
+    expect(shortened).to_contain_text("We conclude that")
+    expect(shortened).to_contain_text("your wording")
     page.locator("#gate-approve").click()
     return dropped, said
 
