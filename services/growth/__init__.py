@@ -1,0 +1,1 @@
+"""Adding to a finished review, and keeping it current."""
