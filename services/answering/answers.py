@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Literal
 
 from ..checking.pages import quote_is_in
 from ..evidence.asked import read_question
@@ -38,15 +39,23 @@ class Answerer:
         self._document = lru_cache(_PAPERS_IN_MEMORY)(shelf.document)
         self._terms = lru_cache(_PAPERS_IN_MEMORY)(self._terms_of)
 
-    def evidence(self, question: str) -> list[RankedSentence]:
+    def evidence(self, question: str, papers: Sequence[str] | None = None) -> list[RankedSentence]:
         """The search picks the papers and the likeliest chunks, and the ranking picks the sentences."""
-        chunks = self._index.search(read_question(question).text, _CHUNKS_SEARCHED)
-        papers = list(dict.fromkeys(chunk.paper for chunk in chunks))[:_PAPERS_READ] or self._papers[:_PAPERS_READ]
+        chunks = self._index.search(read_question(question).text, _CHUNKS_SEARCHED, papers=papers)
+        among = [paper for paper in self._papers if papers is None or paper in papers]
+        papers = (list(dict.fromkeys(chunk.paper for chunk in chunks)) or among)[:_PAPERS_READ]
         found = {(chunk.paper, number) for chunk in chunks[:_CHUNKS_READ] for number in chunk.sentence_numbers}
         return rank_sentences(question, [self._terms(paper) for paper in papers], self._model, found)
 
-    def answer(self, question: str) -> Answer:
-        ranked = self.evidence(question)[:MOST_PASSAGES]
+    def search(
+        self, text: str, by: Literal["meaning", "keyword"] = "meaning", papers: Sequence[str] | None = None
+    ) -> list[FoundPassage]:
+        """Whole passages, best first. A search by meaning weighs the words too, and alone if there are no vectors."""
+        chunks = self._index.search(read_question(text).text, MOST_PASSAGES, papers=papers, words_only=by == "keyword")
+        return [FoundPassage(paper=chunk.paper, page=chunk.page, text=chunk.text) for chunk in chunks]
+
+    def answer(self, question: str, papers: Sequence[str] | None = None) -> Answer:
+        ranked = self.evidence(question, papers)[:MOST_PASSAGES]
         passages = [FoundPassage(paper=r.paper, page=r.sentence.page, text=r.sentence.text) for r in ranked]
         citations = self._citations(ranked[:_CONSIDERED])
         return Answer(answer=" ".join(map(_quoted, citations)) or NO_ANSWER, citations=citations, passages=passages)

@@ -1,7 +1,7 @@
 """Hybrid search over indexed papers, in a Qdrant that lives in memory and so locks no folder."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -65,23 +65,33 @@ class PassageIndex:
     def hybrid(self) -> bool:
         return self._model is not None
 
-    def search(self, query: str, limit: int = 10, paper: str | None = None) -> list[Passage]:
-        """The best passages first. With vectors there is always a nearest one, however far."""
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        paper: str | None = None,
+        *,
+        papers: Sequence[str] | None = None,
+        words_only: bool = False,
+    ) -> list[Passage]:
+        """The best passages first, in one paper, in some or in all. With vectors there is always a nearest one."""
         from qdrant_client import models
 
         if not self._chunks or not query.strip() or limit < 1:
             return []
+        wanted = papers if paper is None else [paper]
         within = None
-        if paper is not None:
-            within = models.Filter(must=[models.FieldCondition(key="paper", match=models.MatchValue(value=paper))])
+        if wanted is not None:
+            within = models.Filter(must=[models.FieldCondition(key="paper", match=models.MatchAny(any=list(wanted)))])
         terms = models.SparseVector(**weigh_query(query).model_dump())
-        if self._model is None:
+        if self._model is None or words_only:
             found = self._client.query_points(_COLLECTION, terms, using=_BM25, query_filter=within, limit=limit)
         else:
             depth = max(limit, _FEWEST_TO_FUSE)
+            vector = embed(self._model, [query])[0].tolist()
             searches = [
-                models.Prefetch(query=embed(self._model, [query])[0].tolist(), using=_DENSE, limit=depth),
-                models.Prefetch(query=terms, using=_BM25, limit=depth),
+                models.Prefetch(query=vector, using=_DENSE, limit=depth, filter=within),
+                models.Prefetch(query=terms, using=_BM25, limit=depth, filter=within),
             ]
             fusion = models.FusionQuery(fusion=models.Fusion.RRF)
             found = self._client.query_points(_COLLECTION, fusion, prefetch=searches, query_filter=within, limit=limit)
