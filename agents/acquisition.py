@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ..services.growth.models import names_papers
 from ..services.sources.openalex import key_of
 from ..services.stages.acquiring import Acquiring
 from .base import PlanAgent, action, job
@@ -18,7 +19,9 @@ class Acquisition(PlanAgent):
 
     def beliefs(self) -> Iterable[Fact]:
         yield from super().beliefs()
-        if self.run.options.sources and key_of(self.run.settings):
+        if named := names_papers(self.run.folder):
+            yield Fact("papers_named")
+        if (self.run.options.sources or named) and key_of(self.run.settings):
             yield Fact("has_key")
 
     async def leave(self) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from ..services.growth.pages import add_pages
+from ..services.growth.rechecking import recheck
 from ..services.sources.failures import LookUpFailed, SourceFailed
 from ..services.stages.following import follow_citations, outlook, step_taken, warn_of_spent_budget
 from ..services.stages.searching import SearchRound, seeds_waiting
@@ -50,7 +52,19 @@ class Retrieval(PlanAgent):
     @job
     async def open_intake(self) -> Fact:
         left = open_intake(self.run)
+        if left.pages or left.recheck:
+            return Fact("pages_waiting" if left.pages else "update_due")
         return Fact("intake", left.round, left.files, left.identifiers, left.queries)
+
+    @job
+    async def add_pages(self) -> Fact:
+        await add_pages(self.run)
+        return Fact("take_in")
+
+    @job
+    async def recheck(self) -> Fact:
+        await recheck(self.run)
+        return Fact("take_in")
 
     @job
     async def add_files(self) -> Fact:

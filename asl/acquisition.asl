@@ -1,12 +1,13 @@
 // Acquisition: the next route to a paper's text; the abstract alone; a stand-in for a lost paper.
-// From the settings: has_key, when there is one for OpenAlex.
+// From the settings: has_key, when there is one for OpenAlex. From the run folder: papers_named.
 
 // Tried in this order; one that is left out is never used. OpenAlex's copy costs 100 credits, so it comes last.
 routes([arxiv_pdf, arxiv_html, open_access, europepmc, openalex_copy]).
 needs_key(openalex_copy).
 
-// An offline run has no source, and downloads nothing.
-usable(Route) :- source(_) & not closed(Route) & (has_key | not needs_key(Route)).
+// An offline run has no source, and downloads only the papers that were added by id or address.
+online :- source(_) | papers_named.
+usable(Route) :- online & not closed(Route) & (has_key | not needs_key(Route)).
 
 +!read_own <- .read_own_papers.
 

@@ -68,6 +68,13 @@ usable(Source) :- source(Source) & not failed(Source).
 
 +!take_in <- +taking_in; .open_intake.
 
+// Before the ids, as a page may turn out to be a paper's own.
+@fetch_named_pages
++!pages_waiting <- .add_pages.
+
+@recheck_known_papers
++!update_due <- .recheck.
+
 // intake(Round, Files, Identifiers, Queries), as far as they are still to be done
 @read_added_files
 +!intake(_, Files, _, _) : Files > 0 <- .tell(acquisition, read_own).

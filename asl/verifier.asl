@@ -52,6 +52,10 @@ gate(papers).
 @show_what_came
 +!admitted(papers, _) <- !ask.
 
+// After `add` or `update`.
+@nothing_new
++!admitted(growth, 0) <- .tell(gateway, done).
+
 @back_to_findings
 +!admitted(findings, 0) <- .tell(summarizer, summarize).
 

@@ -8,6 +8,8 @@ from ..deck.models import Headline, Outline, Point, Visual
 from ..writing.models import Takeaway, Theme
 from .edits import Change
 
+LOST_EDIT = "An earlier edit no longer applies:"
+
 
 class Wording(BaseModel):
     """Words of the user's, with the claims against which they are checked."""

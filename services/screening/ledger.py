@@ -42,6 +42,7 @@ class Candidate(BaseModel):
     assessment: Assessment | None = None
     chosen: bool = False  # to be read
     seed: bool = False  # named with --seed, so read unless dropped
+    named: bool = False  # added by id or address, so fetched even in an offline run
     by_user: Literal["keep", "drop"] | None = None
 
     @property

@@ -95,7 +95,12 @@ class Acquiring:
         return len(self._papers[paper].abstract.split()) >= _SHORTEST_USEFUL_ABSTRACT
 
     def untried_routes(self, paper: str) -> list[Route]:
-        return list(dict.fromkeys(lead.route for lead in self._leads(paper)))
+        return list(dict.fromkeys(lead.route for lead in self._leads(paper))) if self._may_fetch(paper) else []
+
+    def _may_fetch(self, paper: str) -> bool:
+        """An offline run downloads only what the user has named."""
+        candidates = self._folder.ledger.load().candidates
+        return bool(self._run.options.sources) or any(it.named and it.paper.id == paper for it in candidates)
 
     @property
     def closed_routes(self) -> dict[Route, str]:
@@ -162,11 +167,11 @@ class Acquiring:
         self._settle()
 
     def _failures(self, paper: str) -> list[str]:
-        passed_over = [f"{lead.name}: {self._why_untried(lead.route)}" for lead in self._leads(paper)]
+        passed_over = [f"{lead.name}: {self._why_untried(paper, lead.route)}" for lead in self._leads(paper)]
         return list(dict.fromkeys(self._failed[paper] + passed_over)) or ["no open-access copy is known"]
 
-    def _why_untried(self, route: Route) -> str:
-        if not self._run.options.sources:
+    def _why_untried(self, paper: str, route: Route) -> str:
+        if not self._may_fetch(paper):
             return "the run is offline"
         if route == "openalex_copy" and not self._run.settings.openalex_key:
             return "it needs a free key in LITDECK_OPENALEX_KEY"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..claims.models import Claim, Detail, Extras, Profile
 from ..files import write_atomically
+from ..growth.models import last_revised
 from ..reading.models import Document
 from ..runs.folder import RunFolder
 from ..sources.models import Paper
@@ -123,7 +124,7 @@ async def write_review(run: Run) -> int:
     texts, understanding = {paper.id: documents[paper.id].text for paper in grouped}, folder.understanding.load()
     review = Review(
         understanding=understanding,
-        date=run.manifest.created.date(),
+        date=last_revised(folder).date(),
         model=run.options.model if by_model else None,
         sample=research.notice is not None,
         papers=papers,

@@ -1,9 +1,11 @@
 """One round of the search: the sources are asked side by side, and their replies join the ledger in a fixed order."""
 
+import asyncio
 import math
 from dataclasses import dataclass
 from functools import partial
 
+from ..growth.repeating import unseen
 from ..questions.models import Query
 from ..screening.ledger import Ledger
 from ..sources.clients import open_client
@@ -29,12 +31,13 @@ _SEEDS_LOOKED_UP = "seeds"
 class _Request:
     source: str
     query: Query
+    repeat: bool
     reply: SearchResult | None = None
     answered: bool = False
 
     @property
     def key(self) -> str:
-        return f"{self.source} {self.query.groups}"
+        return f"{self.source} {self.query.groups}" + f" again in round {self.query.round}" * self.repeat
 
 
 def seeds_waiting(run: Run) -> bool:
@@ -48,9 +51,15 @@ class SearchRound:
         self._run, self._number = run, number
         self._seeds: SeedResult | None = None
         ledger, budget = run.folder.ledger.load(), run.settings.search_budget
-        queries = [query for query in run.folder.understanding.load().queries if query.round == number]
+        intake = run.folder.steering.load().intake
+        self._repeat = repeat = intake is not None and intake.repeat and intake.round == number
+        queries = [
+            query.model_copy(update={"round": number})
+            for query in run.folder.understanding.load().queries
+            if repeat or query.round == number
+        ]
         self._sources = [source for source in run.options.sources if source in sources]
-        asked = {r.key: r for r in (_Request(source, query) for query in queries for source in self._sources)}
+        asked = {r.key: r for r in (_Request(source, query, repeat) for query in queries for source in self._sources)}
         unsent = [request for request in asked.values() if request.key not in ledger.sent]
         self._answered_before = {request.source for request in asked.values() if request.key in ledger.sent}
         left = max(0, budget - int(budget * _KEPT_FOR_CITATIONS) * can_follow(run) - ledger.requests)
@@ -94,6 +103,8 @@ class SearchRound:
         requests = sorted(self._requests, key=lambda request: self._sources.index(request.source))
         answered = [request for request in requests if request.answered]
         searched = [request.reply for request in requests if request.reply]
+        if self._repeat:
+            searched = await asyncio.to_thread(unseen, ledger, searched, self._number)
         replies = [seeds, *searched] if seeds else searched
         keys = [request.key for request in answered]
         await add_found(ledger, replies, self._number)

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 from ...config import Settings
 from ..errors import BadInput
@@ -10,7 +11,7 @@ from ..files import replacing
 from ..questions.models import Query
 from ..questions.understanding import MAX_QUESTION_LENGTH, understand
 from ..runs.folder import RunFolder
-from ..runs.models import Decision, OwnFile
+from ..runs.models import Decision, Gate, OwnFile
 from ..sources.own_papers import find_papers, safe_id
 from ..stages.starting import MOST_SEEDS, checked_seeds
 from ..text import one_line
@@ -59,19 +60,23 @@ def queries_for(folder: RunFolder, words: str, round: int) -> list[Query]:
     return [query.model_copy(update={"round": round}) for query in understood.queries if understood.keywords]
 
 
-def intake_of(folder: RunFolder, decision: Decision) -> tuple[Intake | None, list[str]]:
-    """What can be done of the decision's `search`, `add` and `files`, and the reason for each part that cannot."""
-    ledger, refused = folder.ledger.load(), []
+def new_intake(folder: RunFolder, asked_at: Gate | Literal["growth"]) -> Intake:
+    ledger = folder.ledger.load()
     rounds = [candidate.round for candidate in ledger.candidates] + [search.round for search in folder.searches.load()]
     rounds += [query.round for query in folder.understanding.load().queries]
     last = folder.steering.load().intake
-    intake = Intake(
-        asked_at=decision.gate,
+    return Intake(
+        asked_at=asked_at,
         round=max([*rounds, last.round if last else 1]) + 1,
-        files=decision.files,
         duplicates_before=len(ledger.duplicates),
         chosen_before=[candidate.paper.id for candidate in ledger.chosen()],
     )
+
+
+def intake_of(folder: RunFolder, decision: Decision) -> tuple[Intake | None, list[str]]:
+    """What can be done of the decision's `search`, `add` and `files`, and the reason for each part that cannot."""
+    intake, refused = new_intake(folder, decision.gate), []
+    intake.files = decision.files
     if words := one_line(decision.search):
         if fault := _fault_of(folder, words):
             refused.append(fault)

@@ -1,5 +1,6 @@
 """Screening what an intake brought, choosing from it, and saying what came of it."""
 
+from ..growth.concluding import conclude_growth
 from ..questions.understanding import understand
 from ..screening.ledger import Candidate, Ledger
 from ..stages.run import Run
@@ -23,10 +24,12 @@ async def admit(run: Run) -> int:
     steering, chosen = folder.steering.load(), {candidate.paper.id for candidate in ledger.chosen()}
     if intake.search:
         intake.replies["search"] = _account_of_search(run, intake, new, chosen)
-    replies = [reply for step in intake.replies.values() for reply in step]
+    replies = [reply for step in (*intake.failures.values(), *intake.replies.values()) for reply in step]
     steering.replies = list(dict.fromkeys(steering.replies + replies))
     folder.steering.save(steering)
     run.progress(f"{counted(len(new), 'new paper')} screened")
+    if intake.asked_at == "growth":
+        return max(len(new), 1) * conclude_growth(run, intake)
     changed = (chosen ^ set(intake.chosen_before)) | {candidate.paper.id for candidate in new}
     return max(len(changed), len(intake.files))
 
@@ -41,7 +44,7 @@ def _choose(run: Run, ledger: Ledger, intake: Intake, new: list[Candidate]) -> N
     rerank_reserve(run, ledger)
     if afresh:
         ledger.choose(run.options.max_papers)
-    elif intake.search:
+    elif intake.search or intake.repeat:
         met_again = filter(None, candidates_for(ledger, ledger.duplicates[intake.duplicates_before :]))
         hits = {candidate.paper.id: candidate for candidate in (*new, *met_again)}
         ledger.choose_more(max(_FEWEST_MORE, run.options.max_papers // 2), among=hits.values())

@@ -14,14 +14,17 @@ Outcome = Literal["go_on", "ask_again", "take_in"]
 class Intake(BaseModel):
     """More papers for a run that has been screened already. It is one round of the search."""
 
-    asked_at: Gate
+    asked_at: Gate | Literal["growth"]  # the latter for `add` and `update`
     round: int
     search: str = ""
     identifiers: list[str] = []  # DOIs and arXiv ids
+    pages: list[str] = []  # web addresses
     files: list[OwnFile] = []
+    repeat: bool = False  # every search so far is sent again
     duplicates_before: int = 0  # those after them are the known papers that this round met again
     chosen_before: list[str] = []
     replies: dict[str, list[str]] = {}  # by step, so that one taken twice answers once
+    failures: dict[str, list[str]] = {}  # likewise
 
 
 class Choice(BaseModel):
