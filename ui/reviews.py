@@ -3,14 +3,17 @@
 import asyncio
 import contextlib
 import json
-import shlex
 import signal
+import textwrap
+from collections.abc import Iterator
 
 from ..config import Settings
 from ..services.errors import BadInput, LitdeckError, NoEvidence
+from ..services.growth.changes import latest_changes
 from ..services.runs.folder import RunFolder
 from ..services.stages.starting import Request, discard_run, start_run
-from .console import open_console
+from .console import open_console, show_text
+from .finished import resuming
 from .summary import show_summary
 from .terminal import Terminal
 
@@ -20,20 +23,35 @@ def begin(request: Request, settings: Settings, *, yes: bool, as_json: bool) -> 
 
 
 def carry_on(folder: RunFolder, settings: Settings, *, yes: bool, as_json: bool, new: bool = False) -> None:
+    changes = None
     try:
-        with Terminal(open_console(stderr=True), pass_gates=yes) as terminal:
+        with accounted_for(folder, new), Terminal(open_console(stderr=True), pass_gates=yes) as terminal:
             _run_until_stopped(folder, settings, terminal)
+        changes = latest_changes(folder)
+    finally:
+        if as_json and folder.path.exists():
+            grown = {"changes": changes.model_dump(mode="json")} if changes else {}
+            print(json.dumps({"run": str(folder.path)} | grown))
+    console = open_console(stderr=as_json)
+    if not (changes and changes.untouched):
+        show_summary(console, folder, settings)
+    if changes:
+        console.print(f"\nWhat the latest {changes.kind} changed", style="bold")
+        show_text(console, textwrap.indent(changes.describe(), "  "))
+
+
+@contextlib.contextmanager
+def accounted_for(folder: RunFolder, new: bool = False) -> Iterator[None]:
+    """A run that stops says how to go on. A new one that was refused before any work is thrown away."""
+    try:
+        yield
     except LitdeckError as error:
         if isinstance(error, BadInput):
             if new and not folder.searches.load() and not folder.decisions.load():
                 discard_run(folder)
         elif not isinstance(error, NoEvidence):
-            error.add_note(f"Nothing is lost. To go on: litdeck resume {shlex.quote(str(folder.path))}")
+            error.add_note(f"Nothing is lost. To go on: {resuming(folder)}")
         raise
-    finally:
-        if as_json and folder.path.exists():
-            print(json.dumps({"run": str(folder.path)}))
-    show_summary(open_console(stderr=as_json), folder, settings)
 
 
 def _run_until_stopped(folder: RunFolder, settings: Settings, terminal: Terminal) -> None:
