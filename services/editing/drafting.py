@@ -5,26 +5,34 @@ from collections.abc import Mapping
 from ..deck.models import Outline, Slide
 from ..deck.outlining import plan_outline, with_references
 from ..writing.models import Review
-from .models import Draft, Support, Wishes
+from .models import Draft, Plan, Support, Wishes
 from .slides import SlideEditor
 from .themes import edited_review, themes_of
 
 
 class Drafter:
-    def __init__(self, review: Review, supports: Mapping[str, Support]) -> None:
+    def __init__(self, review: Review, supports: Mapping[str, Support], plan: Plan | None = None) -> None:
         self.unedited = review
         self._supports = supports
-        self._plans: dict[str, Outline] = {}
+        self._plans: dict[str, Outline] = {plan.basis: plan.outline} if plan else {}
 
     def review(self, wishes: Wishes) -> Review:
         return edited_review(self.unedited, wishes, self._supports)
 
+    def _basis(self, wishes: Wishes) -> str:
+        support = self._supports.get(wishes.takeaway.key) if wishes.takeaway else None
+        about_deck = wishes.model_dump_json(exclude={"dropped", "held_back", "placings", "changed"})
+        return " ".join([about_deck, *(support.claims if support else [])])
+
+    def planned(self, wishes: Wishes) -> Outline:
+        if (basis := self._basis(wishes)) not in self._plans:
+            review = self.review(wishes)
+            self._plans[basis] = plan_outline(review, wishes.slides, wishes.slides_per_paper, focus=wishes.focus)
+        return self._plans[basis]
+
     def outline(self, wishes: Wishes) -> Outline:
         review = self.review(wishes)
-        basis = wishes.model_dump_json(exclude={"dropped", "held_back", "placings", "changed"})
-        if basis not in self._plans:
-            self._plans[basis] = plan_outline(review, wishes.slides, wishes.slides_per_paper, focus=wishes.focus)
-        planned, editor = self._plans[basis], SlideEditor(review, self._supports)
+        planned, editor = self.planned(wishes), SlideEditor(review, self._supports)
         slides = [
             editor.edited(slide, wishes.changed[slide.key]) if slide.key in wishes.changed else slide
             for slide in _placed(planned.slides, wishes)
@@ -40,6 +48,7 @@ class Drafter:
             takeaway=self.review(wishes).takeaway,
             answered=answered,
             history=history,
+            plan=Plan(basis=self._basis(wishes), outline=self.planned(wishes)),
         )
 
 

@@ -35,6 +35,9 @@ class SlideWishes(BaseModel):
     visual: Visual | Literal["none"] | None = None
     notes: Wording | None = None
 
+    def wordings(self) -> list[Wording]:
+        return [part for part in (self.title, *self.points.values(), self.notes) if isinstance(part, Wording)]
+
 
 class Placing(BaseModel):
     slide: str
@@ -57,8 +60,8 @@ class Wishes(BaseModel):
     takeaway: Wording | None = None
 
     def wordings(self) -> list[Wording]:
-        parts = [part for slide in self.changed.values() for part in (slide.title, *slide.points.values(), slide.notes)]
-        return [part for part in (*parts, self.takeaway) if isinstance(part, Wording)]
+        on_slides = [wording for slide in self.changed.values() for wording in slide.wordings()]
+        return [*on_slides, self.takeaway] if self.takeaway else on_slides
 
 
 class Reply(BaseModel):
@@ -73,6 +76,13 @@ class Interpretation(BaseModel):
     failure: str = ""
 
 
+class Plan(BaseModel):
+    """The deck before any edit to a slide. Planning it takes seconds, and most edits leave it as it is."""
+
+    basis: str  # the wishes that it follows from
+    outline: Outline
+
+
 class Draft(BaseModel):
     """All that the outline gate shows."""
 
@@ -84,6 +94,7 @@ class Draft(BaseModel):
     answered: int = 0  # how many of the gate's decisions are in it
     history: list[Wishes]  # one more for each decision that changed something
     to_report: list[Wording] = []  # just written, and the user has not yet been told what their check found
+    plan: Plan | None = None
 
     @property
     def wishes(self) -> Wishes:
@@ -92,3 +103,12 @@ class Draft(BaseModel):
     @property
     def can_undo(self) -> bool:
         return len(self.history) > 1
+
+
+class Carried(BaseModel):
+    """The earlier edits, applied to a review that has been written again."""
+
+    draft: Draft
+    proposed: Outline  # without them
+    supports: dict[str, Support]
+    lost: list[str]

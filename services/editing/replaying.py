@@ -82,7 +82,7 @@ def replay(
     interpretations: Mapping[str, Interpretation],
 ) -> Draft:
     """`decisions` are all that were made at the outline gate; those that `draft` has answered are passed over."""
-    drafter = Drafter(review, supports)
+    drafter = Drafter(review, supports, draft.plan)
     for decision in decisions[draft.answered :]:
         draft = _answer(drafter, draft, decision, interpretations)
     return draft
@@ -101,6 +101,6 @@ def _verdicts(review: Review, draft: Draft, supports: Mapping[str, Support]) -> 
 
 def with_verdicts(review: Review, draft: Draft, supports: Mapping[str, Support]) -> Draft:
     """The draft with each wording cited or marked as the user's, and a reply that says which."""
-    marked = Drafter(review, supports).draft(draft.history, draft.answered)
+    marked = Drafter(review, supports, draft.plan).draft(draft.history, draft.answered)
     marked.replies, marked.needs_look = [*draft.replies, *_verdicts(review, draft, supports)], draft.needs_look
     return marked

@@ -6,9 +6,10 @@ from ..runs.folder import RunFolder
 from ..runs.models import Decision
 from ..runs.stored import Stored
 from ..writing.models import Review
-from .models import Draft, Interpretation, Support
+from .models import Carried, Draft, Interpretation, Support
 
 _DRAFT = TypeAdapter(Draft)
+_CARRIED = TypeAdapter(Carried)
 _REVIEW = TypeAdapter(Review)
 _SUPPORTS = TypeAdapter(dict[str, Support])
 _INTERPRETATIONS = TypeAdapter(dict[str, Interpretation])
@@ -23,6 +24,7 @@ class GateFiles:
         self.unedited_review = Stored(folder.work / "unedited_review.json", _REVIEW)
         self.supports = Stored(folder.work / "edit_checks.json", _SUPPORTS, {})
         self.interpretations = Stored(folder.work / "feedback.json", _INTERPRETATIONS, {})
+        self.carried = Stored(folder.work / "carried_edits.json", _CARRIED)  # only until the others are up to date
 
     def decisions(self) -> list[Decision]:
         return [decision for decision in self._folder.decisions.load() if decision.gate == "outline"]

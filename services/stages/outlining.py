@@ -1,5 +1,6 @@
 """Proposing the deck's outline, and handing on the one that the user approved."""
 
+from ..editing.carrying import carry_over
 from ..editing.drafting import first_draft
 from ..editing.models import Wishes
 from ..editing.store import GateFiles
@@ -11,21 +12,42 @@ from .run import WORK_SECONDS, Run
 
 
 async def propose_outline(run: Run) -> None:
-    """In a run that was reopened, the earlier edits were made to other slides."""
+    """In a run that was reopened, the earlier edits stand."""
     files = GateFiles(run.folder)
-    if files.draft.exists() and files.draft.load().can_undo:
-        run.warn("The outline was planned anew, so your earlier edits to it no longer apply.")
-    files.unedited_review.save(run.folder.review.load())
-    await start_draft(run, answered=len(files.decisions()))
+    if files.carried.exists() or (files.draft.exists() and files.draft.load().can_undo):
+        await _carry_edits(run, files)
+    else:
+        files.unedited_review.save(run.folder.review.load())
+        files.supports.discard()  # they name claims by ids that may now be others'
+        await start_draft(run, answered=len(files.decisions()))
     run.progress(counted(len(run.folder.outline.load().slides), "slide"))
 
 
+def _plain_wishes(run: Run) -> Wishes:
+    return Wishes(slides=run.options.slides, slides_per_paper=run.options.slides_per_paper)
+
+
+async def _carry_edits(run: Run, files: GateFiles) -> None:
+    review = run.folder.review.load()
+    if not files.carried.exists():
+        earlier = files.unedited_review.load(), files.draft.load(), files.supports.load()
+        files.carried.save(await run.workers.run(WORK_SECONDS, carry_over, *earlier, review, _plain_wishes(run)))
+    carried = files.carried.load()
+    for loss in carried.lost:
+        run.warn(loss)
+    files.unedited_review.save(review)
+    files.supports.save(carried.supports)
+    run.folder.proposed_outline.save(carried.proposed)
+    run.folder.outline.save(carried.draft.outline)
+    files.draft.save(carried.draft.model_copy(update={"answered": len(files.decisions())}))
+    files.carried.discard()
+
+
 async def start_draft(run: Run, answered: int = 0) -> None:
-    files, options = GateFiles(run.folder), run.options
+    files = GateFiles(run.folder)
     if not files.unedited_review.exists():  # a folder from before the outline could be edited
         files.unedited_review.save(run.folder.review.load())
-    wishes = Wishes(slides=options.slides, slides_per_paper=options.slides_per_paper)
-    draft = await run.workers.run(WORK_SECONDS, first_draft, files.unedited_review.load(), wishes)
+    draft = await run.workers.run(WORK_SECONDS, first_draft, files.unedited_review.load(), _plain_wishes(run))
     draft.answered = answered
     run.folder.proposed_outline.save(draft.outline)
     run.folder.outline.save(draft.outline)
