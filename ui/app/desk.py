@@ -1,14 +1,16 @@
 """One user's view of the studio. Every run name and path that comes from a browser is checked here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from pydantic import BaseModel, SecretStr, ValidationError
 
 from ...config import Settings, Strictness
+from ...services.answering import requests
 from ...services.demo.catalogue import DEMO_QUESTION, sample_papers
 from ...services.errors import BadInput, LitdeckError
 from ...services.language.gateway import ModelGateway
@@ -20,7 +22,7 @@ from ...services.stages.starting import Request, start_run
 from ...services.writing.styles import is_style_file
 from .model_access import typed_key, with_model
 from .outputs import output_path, outputs_of
-from .pictures import Quoted, count_slides, draw_quote, draw_slide, quotes_of
+from .pictures import Quoted, count_slides, draw_quote, draw_slide, pdf_of, quotes_of
 from .status import StageStatus, Status
 
 if TYPE_CHECKING:
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 __all__ = ["Choices", "Desk", "StageStatus", "Status"]
 
 _FIELD_NAMES = {"max_papers": "number of papers", "slides": "number of slides"}
+_LONGEST_MARKED = 1000  # characters of a quote, which travels in the picture's address
 
 
 class Choices(BaseModel):
@@ -76,10 +79,8 @@ class Desk:
             if ticket and (self._home, ticket) in tickets:
                 return tickets[self._home, ticket]
             self._engine.require_room(self._home)
-            try:
+            with self.plainly():
                 folder = create()
-            except LitdeckError as error:
-                raise type(error)(self._plain(str(error))) from None
             self._engine.begin(folder, partial(self._settings_for, folder))
             tickets[self._home, ticket] = folder.path.name
             return folder.path.name
@@ -114,10 +115,8 @@ class Desk:
         settings = self._with_model(self.settings, name, typed_key(key))
         if not settings.model:
             raise BadInput("Choose a model first.")
-        try:
+        with self.plainly():
             self._engine.call(ModelGateway(settings, settings.model, lambda call: None).verify())
-        except LitdeckError as error:
-            raise type(error)(self._plain(str(error))) from None
         return f"{settings.model} answers."
 
     def resume(self, name: str, model_key: str | SecretStr | None = None) -> None:
@@ -126,6 +125,43 @@ class Desk:
         if self._engine.status(folder).state not in ("done", "running"):
             self._engine.require_room(self._home)
             self._engine.begin(folder, partial(self._settings_for, folder))
+
+    def consult(self, name: str, request: requests.Request | None, key: str | None = None) -> requests.Reply | None:
+        """With no request, the agents only get ready for one."""
+        with self.plainly():
+            folder = self._finished(name, key)
+            return self._engine.call(self._engine.consultations.put(folder, self._settings_for(folder), request))
+
+    def add(self, name: str, papers: list[Path], ids_or_urls: list[str], key: str | None = None) -> None:
+        from ...agents.growing import prepare_addition
+
+        if self.user:
+            self._studio.uploads.require(self.user, papers)
+        self._grow(name, key, lambda folder, settings: prepare_addition(folder, settings, papers, ids_or_urls))
+
+    def update(self, name: str, key: str | None = None) -> None:
+        from ...agents.growing import prepare_update
+
+        self._grow(name, key, prepare_update)
+
+    def _grow(self, name: str, key: str | None, prepare: Callable[[RunFolder, Settings], object]) -> None:
+        with self._studio.starting[self._home], self.plainly():
+            folder = self._finished(name, key)
+            self._engine.require_room(self._home)
+            settings = self._settings_for(folder)
+            if settings.model:
+                Provider(settings, settings.model)  # a missing key is refused while the review is still whole
+            prepare(folder, settings)
+            self._engine.begin(folder, partial(self._settings_for, folder))
+
+    def _finished(self, name: str, key: str | None) -> RunFolder:
+        folder = self.folder(name)
+        if self._engine.status(folder).state != "done":
+            raise BadInput(
+                "This review is being worked on. Reload the page to watch it, and try again once it is done."
+            )
+        self._remember(folder, typed_key(key))
+        return folder
 
     def cancel(self, name: str) -> None:
         self._engine.cancel(self.folder(name))
@@ -138,6 +174,15 @@ class Desk:
     def status(self, name: str) -> Status:
         status = self._engine.status(self.folder(name))
         return status.model_copy(update={"error": status.error and self._plain(status.error)})
+
+    @contextmanager
+    def plainly(self) -> Iterator[None]:
+        try:
+            yield
+        except LitdeckError as error:
+            raise type(error)(self._plain(str(error))) from None
+        except OSError as error:
+            raise LitdeckError(f"The review's folder cannot be used: {error.strerror or 'unknown cause'}.") from None
 
     def _plain(self, message: str) -> str:
         """Without the server's folders."""
@@ -198,6 +243,15 @@ class Desk:
         if not (quoted := self._quotes_of(name).get(claim_id)):
             raise BadInput("This review has no such quote.")
         return self._studio.drawn(draw_quote, quoted, close_up)
+
+    def cited_url(self, name: str, paper: str, page: int, words: str) -> str:
+        """Of a page with any words marked on it, for a paper that has a PDF."""
+        return f"{_base(name)}/cited/{quote(paper, safe='')}/{page}.png?{urlencode({'quote': words[:_LONGEST_MARKED]})}"
+
+    def cited_picture(self, name: str, paper: str, page: int, words: str, close_up: bool) -> bytes:
+        if not (pdf := pdf_of(self.folder(name), paper)):
+            raise BadInput("This review has no PDF of that paper.")
+        return self._studio.drawn(draw_quote, Quoted(pdf, page, words[:_LONGEST_MARKED]), close_up)
 
     def _quotes_of(self, name: str) -> dict[str, Quoted]:
         if name not in self._quotes:

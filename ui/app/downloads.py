@@ -56,4 +56,11 @@ def download_routes(studio: Studio) -> APIRouter:
     def quote(desk: Annotated[Desk, Depends(desk_of)], name: str, claim: str, close_up: bool = False) -> Response:
         return Response(desk.quote_picture(name, claim, close_up), media_type="image/png", headers=_PICTURE)
 
+    @router.get("/cited/{paper}/{page:int}.png")
+    def cited(
+        desk: Annotated[Desk, Depends(desk_of)], name: str, paper: str, page: int, quote: str, close_up: bool = False
+    ) -> Response:
+        picture = desk.cited_picture(name, paper, page, quote, close_up)
+        return Response(picture, media_type="image/png", headers=_PICTURE)
+
     return router

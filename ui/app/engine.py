@@ -15,6 +15,7 @@ from ...services.errors import BadInput, LitdeckError, NoEvidence, WaitingAtGate
 from ...services.runs.folder import RunFolder
 from ...services.runs.models import Decision
 from ...services.workers import Workers
+from .consultations import Consultations
 from .sitting import Sitting, load_memo, save_memo, trace_length
 from .status import RunState, Status, stages_of
 
@@ -36,6 +37,7 @@ class Engine:
         self._sittings: dict[Path, Sitting] = {}
         self._refusals: dict[Path, tuple[int, str]] = {}  # errors that run.json does not hold, by trace length
         self._workers = Workers()
+        self.consultations = Consultations(self._server, self._workers)
         self._held = contextlib.AsyncExitStack()
         self._address: Address | None = None
         self._connecting = asyncio.Lock()
@@ -195,7 +197,7 @@ class Engine:
     async def _wind_down(self) -> None:
         for sitting in list(self._sittings.values()):
             sitting.stop()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await asyncio.gather(self.consultations.close(), *self._tasks, return_exceptions=True)
         async with self._connecting:
             await self._held.aclose()
         left = asyncio.all_tasks() - {asyncio.current_task()}

@@ -7,7 +7,7 @@ from ...services.errors import BadInput
 from ...services.runs.folder import RunFolder
 
 _SUFFIXES = {".md", ".html", ".docx", ".pptx", ".pdf", ".bib", ".ris", ".csv", ".json", ".jsonl", ".txt", ".png"}
-_PLACES = ("*", "papers/*", "figures/*/*")
+_PLACES = ("*", "papers/*", "figures/*/*", "earlier/*/*")
 
 
 def output_path(folder: RunFolder, relative: str) -> Path:

@@ -33,8 +33,8 @@ window.litdeck = {
 // Gradio would start the review without the files that are still on their way.
 for (const kind of ["click", "keydown", "keypress"]) {
   addEventListener(kind, (event) => {
-    const starts = kind === "click" ? event.target.closest("#begin") : event.key === "Enter" && event.target.closest("#question");
-    if (starts && document.querySelector("#start .uploading")) {
+    const starts = kind === "click" ? event.target.closest("#begin, #add") : event.key === "Enter" && event.target.closest("#question");
+    if (starts && starts.closest("#start, #growth").querySelector(".uploading")) {
       event.stopPropagation();
       event.preventDefault();
     }

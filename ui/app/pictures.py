@@ -21,13 +21,24 @@ class Quoted:
     quote: str
 
 
+def pdf_of(folder: RunFolder, paper: str) -> Path | None:
+    """None for a paper that was not read from a PDF, and for what is no paper of the run."""
+    if paper not in {reading.stem for reading in (folder.work / "readings").glob("*.json")}:
+        return None
+    return _pdf_read(folder, paper)
+
+
+def _pdf_read(folder: RunFolder, paper: str) -> Path | None:
+    pdf = folder.path / (folder.reading(paper).load().file or "")
+    return pdf if pdf.suffix.lower() == ".pdf" and pdf.resolve().is_relative_to(folder.path) and pdf.is_file() else None
+
+
 def quotes_of(folder: RunFolder) -> dict[str, Quoted]:
     """By claim id, for the claims and runners-up that stand on a page of a PDF."""
     quotes = {}
     for reading in (folder.work / "readings").glob("*.json"):
         paper = reading.stem
-        pdf = folder.path / (folder.reading(paper).load().file or "")
-        if pdf.suffix.lower() == ".pdf" and pdf.resolve().is_relative_to(folder.path) and pdf.is_file():
+        if pdf := _pdf_read(folder, paper):
             checked = folder.checked(paper).load().passed if folder.checked(paper).exists() else []
             extras = folder.extras(paper).load()
             for claim in (*extras.remarks, *extras.alternatives, *checked):

@@ -7,36 +7,31 @@ from collections.abc import Callable
 
 import gradio as gr
 
-from ...services.errors import LitdeckError
 from . import panes
+from .ask import add_ask
 from .desk import Desk
-from .events import QUIET
+from .explore import add_explore
 from .files import file_list
+from .grow import add_growth
 from .left_out import left_out
-from .markup import notice, part
+from .markup import part
 from .studio import Studio
+from .uses import redraw_on
 
 Filler = Callable[[Studio, gr.State], None]
 
 
 def drawn(draw: Callable[[Desk, str], str]) -> Filler:
-    """For what is only HTML. A file that is missing or damaged costs its own tab alone."""
-
-    def fill(studio: Studio, finished: gr.State) -> None:
-        def redraw(name: str, request: gr.Request) -> str:
-            try:
-                return name and draw(studio.desk(request), name)
-            except (LitdeckError, OSError) as error:
-                return notice(str(error), "error", "This cannot be shown.")
-
-        finished.change(redraw, finished, part(), trigger_mode="always_last", **QUIET)
-
-    return fill
+    """For what is only HTML."""
+    return lambda studio, finished: redraw_on(studio, finished, part(), draw)
 
 
 TABS: dict[str, Filler] = {
     "Slides": drawn(panes.slides),
     "Report": drawn(panes.report),
+    "Ask": add_ask,
+    "Explore": add_explore,
+    "Add or update": add_growth,
     "Comparison": drawn(panes.comparison),
     "Flow diagram": drawn(panes.flow),
     "Left out": drawn(left_out),

@@ -18,7 +18,7 @@ _POLL_SECONDS = 1
 _RESUMABLE = ("failed", "cancelled", "interrupted")
 
 
-def _run_in(address: str) -> str:
+def run_in(address: str) -> str:
     return parse_qs(address.removeprefix("?")).get("run", [""])[0]
 
 
@@ -100,7 +100,7 @@ class Watch:
     def _look(self, address: str, shown: dict[int, str], request: gr.Request) -> dict[Any, Any]:
         """Sends only what has changed, so that nothing flickers and a selection stays."""
         picture = self._blank()
-        if name := _run_in(address):
+        if name := run_in(address):
             try:
                 picture |= self._picture(name, request)
             except (LitdeckError, OSError) as error:
@@ -118,14 +118,14 @@ class Watch:
 
     def _on_cancel(self, address: str, key: str, request: gr.Request) -> str:
         try:
-            self._studio.desk(request).cancel(_run_in(address))
+            self._studio.desk(request).cancel(run_in(address))
         except LitdeckError as error:
             return notice(str(error), "error")
         return ""
 
     def _on_resume(self, address: str, key: str | None, request: gr.Request) -> str:
         try:
-            self._studio.desk(request).resume(_run_in(address), (key or "").strip() or None)
+            self._studio.desk(request).resume(run_in(address), (key or "").strip() or None)
         except LitdeckError as error:
             return notice(str(error), "error")
         return ""

@@ -17,6 +17,7 @@ _REWORDINGS = [
     (r"(?:with|Add) --(?:papers|records)(?: FOLDER)?", f"under “{OWN_FILES}”"),
     (r"The reasons are in .*screening\.csv", "The reasons are in screening.csv, among the files below"),
     (r"^.*[/\\]([^/\\]+ is (?:missing|damaged)\. Restore)", r"\1"),  # the server's folders mean nothing here
+    (r"^\S+ (has no searches to repeat.*) with `litdeck add`", r"This review \1 under “Add papers”"),
     (r"--papers holds", "You gave"),
     (r"--papers ", ""),
     (r"raise --max-papers", f"raise “{MOST_PAPERS}”"),
