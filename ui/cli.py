@@ -8,6 +8,23 @@ from typing import Annotated
 import typer
 
 from ..services.errors import BadInput, LitdeckError
+from . import use_commands
+from .flags import (
+    Exclude,
+    Include,
+    Json,
+    Model,
+    Out,
+    Records,
+    RunName,
+    Slides,
+    SlidesPerPaper,
+    StrictnessFlag,
+    Style,
+    Template,
+    Xmpp,
+    Yes,
+)
 
 app = typer.Typer(
     help="A research question in; a literature review and a slide deck out, each claim checked against its page.",
@@ -15,29 +32,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where run folders go.", show_default="knowledge_bases")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Pass every gate without asking.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
-Xmpp = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Use this XMPP server, not the embedded one.")]
-Model = Annotated[str | None, typer.Option(metavar="NAME", help="A LiteLLM model name, such as ollama/llama3.2.")]
-Slides = Annotated[int | None, typer.Option(metavar="N", help="The deck's length.", show_default="15")]
-SlidesPerPaper = Annotated[
-    int | None, typer.Option(metavar="N", min=1, max=20, help="Make a journal-club deck, paper by paper.")
-]
-Template = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own .pptx or .potx for the deck.")]
-Style = Annotated[
-    str | None, typer.Option(metavar="STYLE", help="A CSL style's name, or a .csl file.", show_default="apa")
-]
-Records = Annotated[
-    list[Path] | None,
-    typer.Option(metavar="FILE", help="An export: RIS, BibTeX, CSV, .xlsx, .nbib and others. Repeatable."),
-]
-Include = Annotated[list[str] | None, typer.Option(metavar="WORDS", help="What a paper must be about. Repeatable.")]
-Exclude = Annotated[list[str] | None, typer.Option(metavar="WORDS", help="What rules a paper out. Repeatable.")]
-StrictnessFlag = Annotated[
-    str | None, typer.Option("--strictness", metavar="LEVEL", help="Of screening: loose, normal or strict.")
-]
 
 
 @app.command()
@@ -162,7 +156,7 @@ def ui(
 
 @app.command()
 def resume(
-    run: Annotated[str, typer.Argument(help="The run's folder, or the start of its name.")],
+    run: RunName,
     yes: Yes = False,
     out: Out = None,
     xmpp: Xmpp = None,
@@ -186,6 +180,10 @@ def runs(out: Out = None, json: Json = False) -> None:
 
     folder = load_settings(out=out).out
     show_runs(list(list_runs(folder)), folder, as_json=json)
+
+
+for use in use_commands.COMMANDS:
+    app.command()(use)
 
 
 @app.command()
@@ -246,17 +244,11 @@ def check(
 
 
 @app.command()
-def ask(
-    papers: Annotated[
-        list[Path], typer.Option(metavar="PATH", help="The papers to ask: a file or folder. Repeatable.")
-    ],
-    batch: Annotated[Path, typer.Option(metavar="FILE", help="JSON lines of {question, paper}; paper is optional.")],
-) -> None:
-    """Find the passages that answer each question, and print them as a JSON line."""
-    from ..services.settings import load_settings
-    from .asking import ask_batch
+def mcp(out: Out = None, model: Model = None, xmpp: Xmpp = None) -> None:
+    """Serve reviews and their uses to an assistant, over MCP on standard input and output."""
+    from .mcp_server import serve
 
-    ask_batch(papers, batch, load_settings())
+    serve(out, model, xmpp)
 
 
 @app.command()
