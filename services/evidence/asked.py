@@ -18,7 +18,7 @@ _FRAMING = frozenset(
     for word in """according article author paper study report respect regard regarding concerning describe mention say
     said tell explain please find found finding show shown discuss happen know known mean meant stand kind sort main
     difference differ compare comparison versus effect affect impact influence result use define definition well get
-    give given choose chosen s""".split()  # noqa: SIM905
+    give given choose chosen s et al""".split()  # noqa: SIM905
 )
 _WORDINGS: list[tuple[Kind, str]] = [  # the first that fits decides
     ("limit", r"\b(?:limitations?|weakness(?:es)?|shortcomings?|drawbacks?|caveats?|future (?:work|research))\b"),
@@ -43,6 +43,12 @@ _WORDINGS: list[tuple[Kind, str]] = [  # the first that fits decides
 ]
 _PATTERNS = [(kind, re.compile(wording)) for kind, wording in _WORDINGS]
 _SOUGHT = re.compile(r"(?:what|which) ((?:[\w-]+ ){1,2}?)(?:is|are|was|were|do|does|did)\b", re.IGNORECASE)
+_QUANTITY = re.compile(
+    r"\bhow (?:many|much|long|large|big|small|often|high|fast|old|far)\b|\b(?:what|which) (?:[\w@-]+ ){0,4}?"
+    r"(?:size|rate|number|share|percentage|proportion|fraction|temperature|score|accuracy|value|dose|concentration"
+    r"|efficiency|cost|frequency|duration|year|length|speed|threshold|norm|dimension|precision|recall|age)s?\b",
+    re.IGNORECASE,
+)
 
 
 class Asked(BaseModel):
@@ -50,6 +56,7 @@ class Asked(BaseModel):
     kind: Kind
     subject: str  # the question without its framing
     sought: str = ""  # "software" in "Which software was used?": the answer need not hold the word
+    wants_number: bool = False
 
     @property
     def terms(self) -> list[str]:
@@ -62,7 +69,13 @@ def read_question(question: str) -> Asked:
     content = [word for word in words(text) if word not in STOPWORDS]
     subject = [word for word in content if stem(word) not in _FRAMING] or content
     sought = _SOUGHT.match(text)
-    return Asked(text=text, kind=kind, subject=" ".join(subject), sought=sought[1] if sought else "")
+    return Asked(
+        text=text,
+        kind=kind,
+        subject=" ".join(subject),
+        sought=sought[1] if sought else "",
+        wants_number=bool(_QUANTITY.search(text)),
+    )
 
 
 def terms_of(text: str) -> list[str]:

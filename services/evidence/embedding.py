@@ -55,15 +55,19 @@ def prepare(model: EmbeddingModel) -> None:
     if is_downloaded(model):
         return
     description = _describe(model.name)
+    wanted = [description.model_file, *description.additional_files]
+    fetch(model, str(description.sources.hf), wanted, "embedding model")
+
+
+def fetch(model: EmbeddingModel, repository: str, weights: Sequence[str], role: str) -> None:
+    """Download a tokenizer and `weights`, of which the first must arrive."""
     try:
         model.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{model.files}.lock"):
             if not is_downloaded(model):
-                _download(description, model.files)
+                _download(repository, weights, model.files)
     except Exception as error:  # the hub's client, its HTTP library and the disk each have errors of their own
-        raise EmbeddingUnavailable(
-            f"The embedding model {model.name} could not be downloaded ({_cause(error)})."
-        ) from error
+        raise EmbeddingUnavailable(f"The {role} {model.name} could not be downloaded ({_cause(error)}).") from error
 
 
 def embed(model: EmbeddingModel, texts: Sequence[str]) -> Vectors:
@@ -126,20 +130,20 @@ def _register_default() -> None:
         )
 
 
-def _download(description: "DenseModelDescription", target: Path) -> None:
+def _download(repository: str, weights: Sequence[str], target: Path) -> None:
     """fastembed's own download sleeps and retries for most of a minute, so the hub is asked directly."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import model_info, snapshot_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
-    repository = str(description.sources.hf)
     scratch = target.with_name(f"{target.name}.part")  # kept after a failure, so that the next try goes on from it
     with warnings.catch_warnings(action="ignore"):
         disable_progress_bars()
         model_info(repository, timeout=_PROBE_SECONDS)
-        wanted = [*_TOKENIZER_FILES, description.model_file, *description.additional_files]
+        wanted = [*_TOKENIZER_FILES, *weights]
         snapshot_download(repository, allow_patterns=wanted, local_dir=scratch, etag_timeout=_PROBE_SECONDS)
-    for name in ("tokenizer.json", description.model_file):
+    for name in ("tokenizer.json", weights[0]):
         if not (scratch / name).is_file():
             raise FileNotFoundError(f"{name} did not arrive")
     shutil.rmtree(target, ignore_errors=True)

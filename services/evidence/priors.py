@@ -3,7 +3,7 @@
 import math
 import re
 
-from .asked import Kind
+from .asked import Asked, Kind
 from .parts import Part
 from .sentences import Sentence
 
@@ -33,6 +33,21 @@ _WORDINGS: dict[Kind, list[tuple[str, float]]] = {
     "other": [],
 }
 _CUES = {kind: [(re.compile(cue, re.IGNORECASE), odds) for cue, odds in cues] for kind, cues in _WORDINGS.items()}
+_SIGNPOST = re.compile(
+    r"^in (?:this|the (?:next|following)) (?:sub)?section\b"
+    r"|\b(?:shown|depicted|presented|listed|given|illustrated|described|summari[sz]ed)"
+    r" (?:below|in \w+\.? ?[\w.]{1,5})\W*$",
+    re.IGNORECASE,
+)
+_NO_QUANTITY = re.compile(
+    r"\[[\d,;–\- ]+\]|(?:al\.|[A-Z]\w+),? \(?(?:19|20)\d\d[a-z]?\b"
+    r"|\b(?:[Ff]ig(?:ure)?|[Tt]able|[Ss]ection|[Ee]q(?:uation)?|Appendix|[Aa]lgorithm)s?\.? ?\(?[\d.]+"
+)
+_NUMBER = re.compile(
+    r"(?<![\w@.-])\d[\d.,]*|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty|half|twice"
+    r"|hundred|thousand|million|billion)\b(?!-)",
+    re.IGNORECASE,
+)
 _FEWEST_WORDS = 5
 _USUAL_WORDS = 25
 
@@ -44,6 +59,17 @@ def prior(kind: Kind, sentence: Sentence) -> float:
     # A long sentence matches more words by chance, and a scrap answers nothing.
     by_size = -2 if size < _FEWEST_WORDS else -0.8 * math.log(max(size / _USUAL_WORDS, 1))
     return by_part + by_wording + by_size
+
+
+def is_signpost(text: str) -> bool:
+    """It says where something is told, and does not tell it."""
+    return bool(_SIGNPOST.search(text))
+
+
+def lacks_number(asked: Asked, text: str) -> bool:
+    """A quantity is asked for, and the text has none but the question's own, citations and figure numbers."""
+    numbers = _NUMBER.findall(_NO_QUANTITY.sub(" ", text)) if asked.wants_number else None
+    return numbers is not None and set(numbers) <= set(_NUMBER.findall(asked.text))
 
 
 def defines(subject: str, text: str) -> bool:

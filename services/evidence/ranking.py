@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from .acronyms import acronyms_in
 from .asked import Asked, read_question, terms_of
 from .embedding import EmbeddingModel, Vectors, embed
-from .priors import FAVOURED_PARTS, defines, prior
+from .priors import FAVOURED_PARTS, defines, is_signpost, lacks_number, prior
 from .sentences import Sentence
 
 SHORTLIST = 30  # sentences that are embedded for one question, beside those that the search found
@@ -26,6 +26,9 @@ _WORDS_IN_CONTEXT = 1.5
 _WORD_PAIRS = 0.8
 _MEANING = 2.5
 _DEFINES = 1.5
+_NAMED = 1.5
+_NO_NUMBER = -1.5
+_SIGNPOST = -1.0
 _TOKEN = re.compile(r"[^\W_][\w-]*")
 
 Scores = NDArray[np.float64]
@@ -37,6 +40,7 @@ class RankedSentence(BaseModel):
     score: float  # orders the sentences of one ranking, and means nothing beyond it
     coverage: float  # the share of the question's terms, by rarity, in the sentence and its context
     known: float  # the share of the question's terms that its paper has anywhere
+    relevance: float | None = None  # the reranker's log odds that it answers; None if that has not read it
 
 
 class _Entry:
@@ -58,6 +62,7 @@ class PaperTerms:
         for before, entry in pairwise(self.entries):
             if before.sentence.paragraph == entry.sentence.paragraph:
                 entry.context |= before.terms
+        self.sentences = {entry.sentence.number: entry.sentence for entry in self.entries}
         self.vocabulary = {term for entry in self.entries for term in entry.context}
 
 
@@ -66,11 +71,13 @@ def rank_sentences(
     papers: Sequence[PaperTerms],
     model: EmbeddingModel | None,
     found: Collection[tuple[str, int]] = (),
+    named: Mapping[str, str] | None = None,
 ) -> list[RankedSentence]:
     """The likeliest sentences, best first, none of them twice.
 
     `found` names, by paper and number, sentences that a passage search turned up: they are weighed even if they
-    share no word with the question.
+    share no word with the question. `named` gives the name by which the question calls a paper: a paper seldom repeats
+    its own name, so each of its sentences counts as near it.
     """
     asked = read_question(question)
     entries = [entry for paper in papers for entry in paper.entries]
@@ -80,8 +87,9 @@ def rank_sentences(
     meant = " ".join(acronyms.get(token, "") for token in _TOKEN.findall(asked.text))
     terms = list(dict.fromkeys([*asked.terms, *terms_of(meant)]))
     rarity = _rarity(terms, entries)
-    matches = _word_matches(asked, rarity, entries)
-    scores = matches + [prior(asked.kind, entry.sentence) for entry in entries]
+    implied = {paper: set(terms_of(f"{name} {acronyms.get(name, '')}")) for paper, name in (named or {}).items()}
+    matches = _word_matches(asked, rarity, entries, implied)
+    scores = matches + [_odds(asked, entry.sentence) + _NAMED * (entry.paper in implied) for entry in entries]
     if asked.kind == "definition":
         scores += [_DEFINES * defines(asked.subject, entry.sentence.text) for entry in entries]
     rows = [int(row) for row in np.argsort(-scores, kind="stable") if matches[row] > 0][:SHORTLIST]
@@ -91,11 +99,14 @@ def rank_sentences(
         scores[rows] += _MEANING * _scaled(nearness - nearness.min())
     unsaid = {term for term in terms_of(asked.sought) if all(term not in paper.vocabulary for paper in papers)}
     own = set(asked.terms) - unsaid or set(asked.terms)
-    known = {paper.paper: len(own & paper.vocabulary) / len(own) for paper in papers}
+    known = {
+        paper.paper: len(own & (paper.vocabulary | implied.get(paper.paper, set()))) / len(own) for paper in papers
+    }
     ranked: dict[tuple[str, str], RankedSentence] = {}
     for row in sorted(rows, key=lambda row: -scores[row]):
         entry = entries[row]
-        coverage = sum(rarity[term] for term in own & entry.context) / sum(rarity[term] for term in own)
+        held = own & (entry.context | implied.get(entry.paper, set()))
+        coverage = sum(rarity[term] for term in held) / sum(rarity[term] for term in own)
         ranked.setdefault(
             (entry.paper, entry.sentence.text),
             RankedSentence(
@@ -109,16 +120,25 @@ def rank_sentences(
     return list(ranked.values())
 
 
-def _word_matches(asked: Asked, rarity: Mapping[str, float], entries: Sequence[_Entry]) -> Scores:
+def _odds(asked: Asked, sentence: Sentence) -> float:
+    text = sentence.text
+    return prior(asked.kind, sentence) + _NO_NUMBER * lacks_number(asked, text) + _SIGNPOST * is_signpost(text)
+
+
+def _word_matches(
+    asked: Asked, rarity: Mapping[str, float], entries: Sequence[_Entry], implied: Mapping[str, set[str]]
+) -> Scores:
     # Every result names the things compared, so among results only the other words tell sentences apart.
     favoured = [entry for entry in entries if entry.sentence.part in FAVOURED_PARTS[asked.kind]]
     within_part = _rarity(list(rarity), favoured or entries)
     pairs = set(pairwise(asked.terms))
-    own = [entry.terms for entry in entries]
+    # A question that is all name is matched by the name.
+    implied = {paper: terms for paper, terms in implied.items() if set(rarity) - terms}
+    own = [entry.terms | implied.get(entry.paper, set()) for entry in entries]
     return (
         _WORDS * _held(rarity, own)
         + _WORDS_WITHIN_PART * _held(within_part, own)
-        + _WORDS_IN_CONTEXT * _held(rarity, [entry.context for entry in entries])
+        + _WORDS_IN_CONTEXT * _held(rarity, [entry.context | terms for entry, terms in zip(entries, own, strict=True)])
         + _WORD_PAIRS * _scaled(np.array([len(pairs & entry.pairs) for entry in entries], dtype=float))
     )
 
