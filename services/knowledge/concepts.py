@@ -1,7 +1,7 @@
 """Where the papers use a concept, in any inflection and by its short or long form."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
 
 from ..errors import BadInput
 from ..evidence.acronyms import acronyms_in
@@ -10,6 +10,8 @@ from ..text import stem, stems, words
 from .corpus import Corpus
 
 _SUGGESTIONS = 3
+_DWELLS = 4  # sentences
+_COMMON = 0.8  # of the papers
 
 
 def _form(text: str) -> str:
@@ -60,10 +62,27 @@ class Concept:
         form, short = _form(text), self._shorts.get(paper)
         return any(wanted in form for wanted in self._forms) or bool(short and short.search(text))
 
+    def near_misses(self) -> list[str]:
+        """Authors word one idea differently, so a paper that dwells on its rarest word is worth a look."""
+        corpus = self._corpus
+        if len(self._stems) < 2:
+            return []
+        counts = {
+            paper: Counter(word for it in corpus.sentences(paper) for word in self._stems.intersection(stems(it.text)))
+            for paper in sorted(corpus.papers, key=corpus.date)
+        }
+        rarest = min(sorted(self._stems), key=lambda word: sum(bool(count[word]) for count in counts.values()))
+        near = [paper for paper, count in counts.items() if count[rarest] >= _DWELLS and paper not in self.found]
+        if not near or sum(bool(count[rarest]) for count in counts.values()) > _COMMON * len(counts):
+            return []
+        word = next(word for word in words(self.text) if stem(word) == rarest)
+        listed = "; ".join(f"{corpus.short(paper)}, in {counts[paper][rarest]} sentences" for paper in near)
+        return [f"“{word}” is also used without the whole phrase: {listed}. Trace that word to see how."]
+
     def advice(self) -> str:
         """For a concept that no paper uses."""
         used = {it for paper in self._corpus.papers for it in stems(self._corpus.document(paper).text)}
-        parts: Sequence[str] = [word for word in words(self.text) if stem(word) in used & self._stems]
+        parts = [word for word in words(self.text) if stem(word) in used & self._stems]
         if not parts:
             return "Check the spelling, or try the words that the papers would use."
         return f"Try fewer words: the papers do use {', '.join(f'“{word}”' for word in parts[:_SUGGESTIONS])}."

@@ -42,6 +42,10 @@ class Corpus:
         self._documents: dict[str, Document] = {}
         self._sentences: dict[str, list[Sentence]] = {}
         self._years: dict[str, int] = {}
+        self._cites: dict[str, list[str]] = {}
+        for cites in self.review.cites:
+            if cites.cited in self.papers:
+                self._cites.setdefault(cites.paper, []).append(cites.cited)
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -67,7 +71,7 @@ class Corpus:
 
     def cited_by(self, paper: str) -> list[str]:
         """The run's papers that this one cites, by its reference list or by OpenAlex."""
-        return [cites.cited for cites in self.review.cites if cites.paper == paper and cites.cited in self.papers]
+        return self._cites.get(paper, [])
 
     def year(self, paper: str) -> int:
         """An undated paper is placed at its newest reference, or else at the first paper to cite it."""
@@ -83,8 +87,20 @@ class Corpus:
         return min([max(cited, default=UNDATED), *(other.year for other in citing if other and other.year)])
 
     def date(self, paper: str) -> tuple[int, str, int]:
-        """A key to sort by. Within a year, arXiv's numbers tell the order, and after them who cites more."""
-        return self.year(paper), self.papers[paper].arxiv_id or "", len(self.cited_by(paper))
+        """To sort by. Within a year, arXiv's numbers tell the order; without one, a paper follows what it cites."""
+        year = self.year(paper)
+        peers = [self.papers[other].arxiv_id or "" for other in self.cited_by(paper) if self.year(other) == year]
+        own = self.papers[paper].arxiv_id
+        return (year, own, 0) if own else (year, max(peers, default=""), len(peers))
+
+    def on_topic(self) -> list[str]:
+        """By date."""
+        return sorted((paper.id for paper in self.papers.values() if not paper.off_topic), key=self.date)
+
+    def drafted(self, paper: str) -> list[Claim]:
+        """The claims before they were checked, and before the user dropped any."""
+        draft = self._folder.draft(paper)
+        return draft.load().claims if draft.exists() else []
 
     def dating_notes(self, papers: Iterable[str]) -> list[str]:
         return [

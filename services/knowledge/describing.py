@@ -1,6 +1,7 @@
 """A plan, a trace or the open problems as plain text."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from ..runs.folder import RunFolder
 from ..text import counted, one_line
@@ -67,7 +68,7 @@ def _plan(plan: ReadingPlan, corpus: Corpus) -> Iterator[str]:
         yield _list(
             "Not in this review, though these papers lean on them (`litdeck add` takes a PDF, DOI or arXiv id):",
             (
-                f"{work.reference} Cited by {', '.join(map(corpus.short, work.cited_by))}"
+                f"{work.reference} Cited by {', '.join(map(corpus.citations.name, work.cited_by))}"
                 + (f", {counted(work.mentions, 'time')} in all." if work.mentions > len(work.cited_by) else ".")
                 for work in plan.missing
             ),
@@ -95,12 +96,16 @@ def _gaps(gaps: Gaps, corpus: Corpus) -> Iterator[str]:
         yield "A language model grouped and named them. The quotes are the papers' own."
     elif len(gaps.problems[0].papers) == 1:
         yield "No two papers state one in plainly the same words, so they are listed by paper and year."
-    for number, problem in enumerate(gaps.problems, 1):
-        details = [f"{_KINDS[it.kind]}: {_quoted(it)}" for it in problem.statements]
-        details += [f"May be taken up by {corpus.short(it.paper)}: {_quoted(it)}" for it in problem.taken_up]
-        yield _item(number, _heading(problem, corpus), details)
+    # Problems that one paper alone raises stand together under its name.
+    for number, (head, problems) in enumerate(groupby(gaps.problems, lambda it: _heading(it, corpus)), 1):
+        yield _item(number, head, (line for problem in problems for line in _problem(problem, corpus)))
     if gaps.none_found_in:
         yield f"None found in: {_labels(gaps.none_found_in, corpus)}."
+
+
+def _problem(problem: OpenProblem, corpus: Corpus) -> Iterator[str]:
+    yield from (f"{_KINDS[it.kind]}: {_quoted(it)}" for it in problem.statements)
+    yield from (f"{corpus.short(it.paper)} may take that up: {_quoted(it)}" for it in problem.taken_up)
 
 
 def _heading(problem: OpenProblem, corpus: Corpus) -> str:

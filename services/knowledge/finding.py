@@ -43,7 +43,9 @@ class Finder:
         """For a target, where the start of a title is enough even if it stops within a word."""
         if text.strip() in self._corpus.papers:
             return [text.strip()]
-        bare = re.sub(r"(?i)^the | (?:paper|article)$", "", text.strip())
+        bare = re.sub(
+            r"(?i)^(?:the |arxiv: ?|doi: ?|https?://(?:doi\.org|arxiv\.org/abs)/)|(?: paper|\.pdf)$", "", text.strip()
+        )
         if found := self._exact.get(squeezed(text)) or self.named(bare):
             return found
         start = squeezed(text)
@@ -94,9 +96,11 @@ class Finder:
 
     @cached_property
     def _spelt_out(self) -> dict[str, list[str]]:
-        """What the papers' short names stand for."""
+        """What the papers' short names stand for, in their own words or another paper's."""
+        owners = {name: paper for paper, name in self._corpus.names.items()}
         return {
-            _key(long): [paper]
-            for paper, name in self._corpus.names.items()
-            if (long := acronyms_in([self._corpus.document(paper).text]).get(name))
+            _key(long): [owners[short]]
+            for paper in self._corpus.papers
+            for short, long in acronyms_in([self._corpus.document(paper).text]).items()
+            if short in owners
         }

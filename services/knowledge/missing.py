@@ -15,7 +15,8 @@ MOST_MISSING = 5
 
 _OFTEN = 3  # mentions
 _LONGEST_ENTRY = 1000
-_TAG = re.compile(r"^\[[^\]]{1,12}\] ?")
+# A tag before the entry; after it, a publisher's links or the pages that cite it.
+_TRIMMINGS = re.compile(r"^\[[^\]]{1,12}\] ?|(?: \[[A-Za-z ]{2,20}\]){1,4}$|(?<=\.) \d{1,2}(?:, \d{1,2}){0,20}$")
 _QUOTED = re.compile(r"[“\"]([^”\"]{8,300}?)[,.]?[”\"]")
 _FIELD_END = re.compile(r"(?<=\w\w)[.?!] |(?<=[A-Z)])\. |\(\d{4}[a-z]?\)[.,]? ")
 _COMMON_WORD = re.compile(r"(?<![^ -])(?!(?:and|et|al|van|von|de[rnl]?|da|di|la|le|eds?)\b)[a-z]{2,}")
@@ -29,7 +30,7 @@ def missing_works(corpus: Corpus, papers: Sequence[str], known: Known, records: 
     printed: dict[str, str] = {}
     for paper in papers:
         for reference in corpus.document(paper).references:
-            entry = _TAG.sub("", one_line(reference[:_LONGEST_ENTRY]))
+            entry = _TRIMMINGS.sub("", one_line(reference[:_LONGEST_ENTRY]))
             if not held.match(entry) and (work := _work(entry)) and work.id not in works:
                 works[work.id], printed[work.id] = work, entry
     linked = {work for paper in papers for work in corpus.papers[paper].referenced_works}

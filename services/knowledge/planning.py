@@ -35,7 +35,7 @@ def reading_plan(
     meant = finder.meant_by(target)
     if len(meant) > 1:
         raise BadInput(f"“{target}” fits more than one paper. Give one of these ids: {_choices(corpus, meant)}.")
-    goals = dict.fromkeys(meant, "") or _main_papers(corpus, target)
+    goals = dict.fromkeys(meant, "This is the target.") or _main_papers(corpus, target)
     knows = read_known(corpus, finder, known)
     knows.papers |= also_known or {}
     knows.unmatched = [said for said in knows.unmatched if said not in knows.papers.values()]
@@ -99,8 +99,8 @@ class _Graph:
         self.papers = list(self.goals)
         for paper in self.papers:  # which grows
             self.links[paper] = sorted(links_from(corpus, catalogue, paper), key=lambda link: -link.weight)
-            least = 1 if paper in self.goals else _FURTHER_BACK
             for link in self.links[paper]:
+                least = 1 if paper in self.goals or not link.sentences else _FURTHER_BACK
                 is_new = link.cited not in self.papers and len(self.papers) < MOST_STEPS
                 if is_new and link.weight >= least and not self.is_later(link):
                     self.papers.append(link.cited)
@@ -124,6 +124,12 @@ class _Graph:
             reached += [other for other in self.needs[paper] if other not in barred and other not in reached]
         return reached
 
+    def links_to(self, paper: str, among: Sequence[str]) -> list[Link]:
+        """Those from goals first. Slight ones count only for a paper that is in the plan by them alone."""
+        links = [self.needs[later][paper] for later in among if paper in self.needs[later]]
+        links.sort(key=lambda link: (link.paper not in self.goals, -link.weight))
+        return [link for link in links if link.weight >= 1] or links * (paper not in self.goals)
+
     def in_order(self, papers: Sequence[str]) -> list[str]:
         """Of the papers that can be read next, the oldest."""
         sorter = TopologicalSorter({it: set(self.reached_from([it])[1:]) & set(papers) for it in papers})
@@ -139,49 +145,40 @@ class _Graph:
     def cycle_notes(self, order: Sequence[str]) -> list[str]:
         short = self._corpus.short
         return [
-            f"{short(link.paper)} also cites {short(link.cited)}. The older of the two comes first."
+            f"{short(link.paper)} also cites {short(link.cited)}. The dates decide which comes first."
             for link in self.broken
             if link.paper in order and link.cited in order
         ]
 
 
 def _step(corpus: Corpus, graph: _Graph, paper: str, order: Sequence[str], as_goal: str | None) -> Step:
-    needs = [other for other in order if other in graph.needs[paper] and graph.needs[paper][other].weight >= 1]
-    users = [graph.needs[later][paper] for later in order if paper in graph.needs[later]]
-    users.sort(key=lambda link: (link.weight < 1, not link.builds_on, link.paper not in graph.goals, -link.weight))
-    quotes = (corpus.first_quotable(link.paper, link.sentences) for link in users)
-    built_on = next(filter(None, quotes), None)
-    reasons = ["This is the target." if as_goal == "" else as_goal or ""]
-    if needs:
-        reasons.append(f"It follows {_listed([corpus.short(other) for other in needs])}, on which it draws.")
-    elif as_goal is None:
-        reasons.append("A foundation: it needs nothing else in this plan.")
-    reasons += [_leaning(corpus, link) for link in users[:1] + [it for it in users[1:2] if it.weight >= 1]]
-    if corpus.papers[paper].read_from == "abstract":
-        reasons.append("Only its abstract was read.")
+    """`as_goal` is the reason for which the paper is a goal, if it is one."""
     record = corpus.papers[paper]
-    needed_for = " ".join([record.title, *(it.text for link in users for it in link.sentences[:3])])
+    needs = [other for other in order if any(link.paper == paper for link in graph.links_to(other, order))]
+    users = graph.links_to(paper, order)
+    by_wording = sorted(users, key=lambda link: -link.telling - 2 * (link.paper in graph.goals))
+    quotes = (corpus.first_quotable(link.paper, link.sentences) for link in by_wording)
+    reasons = [as_goal] if as_goal else []
+    if needs:
+        reasons.append(f"It draws on {_listed([corpus.short(other) for other in needs])}.")
+    elif not as_goal:
+        reasons.append("A foundation: it needs nothing else in this plan.")
+    reasons += [_leaning(corpus, link) for link in users[:2]]
+    if record.read_from == "abstract":
+        reasons.append("Only its abstract was read.")
+    wanted = [it.text for link in users for it in link.sentences[:3]] or [record.abstract]
+    name = corpus.names.get(paper)
     return Step(
         paper=paper,
         title=record.title,
-        why=" ".join(filter(None, reasons)),
+        why=" ".join(reasons),
         label=corpus.label(paper),
-        name=corpus.names.get(paper),
-        needs=[
-            other
-            for other in order
-            if other in graph.needs[paper] and (other in needs or _only_use(graph, order, paper, other))
-        ],
-        sections=sections_to_read(
-            corpus.sentences(paper), needed_for if users else f"{record.title} {record.abstract}"
-        ),
-        built_on=built_on,
-        goal=as_goal is not None,
+        name=name,
+        needs=needs,
+        sections=sections_to_read(corpus.sentences(paper), " ".join([record.title, name or "", *wanted])),
+        built_on=next(filter(None, quotes), None),
+        goal=bool(as_goal),
     )
-
-
-def _only_use(graph: _Graph, order: Sequence[str], paper: str, other: str) -> bool:
-    return not any(other in graph.needs[it] and graph.needs[it][other].weight >= 1 for it in order)
 
 
 def _leaning(corpus: Corpus, link: Link) -> str:
@@ -189,8 +186,8 @@ def _leaning(corpus: Corpus, link: Link) -> str:
     if not link.sentences:
         return f"{later} has it among its references; no sentence that cites it was found."
     if link.by_name:
-        return f"{later} names its method in {count}, though it cites another work for it."
-    return f"{later} refers to it in {count}."
+        return f"{later} names its method in {count}, though without citing this very paper."
+    return f"Read it before {later}, which refers to it in {count}."
 
 
 def _listed(names: Sequence[str]) -> str:

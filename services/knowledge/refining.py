@@ -10,7 +10,8 @@ from ..runs.folder import RunFolder
 from ..text import one_line
 from .concepts import Concept
 from .corpus import Corpus
-from .gaps import Wording, problem_of, ranked
+from .gaps import problem_of, ranked
+from .likeness import Wording
 from .models import ConceptTrace, Excerpt, Gaps, ReadingPlan, Result, Statement, Use
 from .planning import reading_plan
 from .tracing import most_telling, use_in

@@ -7,8 +7,10 @@ from ..runs.folder import RunFolder
 from ..text import one_line
 from .concepts import Concept
 from .corpus import Corpus, refuse_if_long
+from .links import builds_on
 from .models import ConceptTrace, ConceptUse, Excerpt, Use
 
+_CREDITS = cues.cue(r"\b(?:proposed|introduced|developed) (?:by|in (?!this))")
 _WORTH: dict[Use, float] = {"proposes": 4, "uses": 3.5, "reports": 3, "faults": 2, "mentions": 0}
 _PLACE = {"abstract": 1.5, "introduction": 0.7, "conclusion": 0.7, "methods": 0.5, "related_work": -1, "appendix": -2}
 
@@ -28,6 +30,7 @@ def trace_concept(folder: RunFolder, concept: str) -> ConceptTrace:
     notes = corpus.dating_notes(use.paper for use in uses)
     if sought.loose:
         notes.append("No paper has this very phrase. These sentences hold all of its words.")
+    notes += sought.near_misses()
     earliest = uses[0].paper
     return ConceptTrace(
         concept=sought.text,
@@ -56,13 +59,13 @@ def most_telling(sentences: list[Sentence]) -> list[Sentence]:
 def how_used(sentence: Sentence) -> Use:
     """What the sentence does, which may be less than the paper does."""
     text = sentence.text
-    own = bool(cues.OWN_VOICE.search(text)) or (sentence.part != "related_work" and not fitness.tells_of_others(text))
-    if own and cues.PROPOSES.search(text):
+    voiced = bool(cues.OWN_VOICE.search(text))
+    own = voiced or (sentence.part != "related_work" and not fitness.tells_of_others(text) and not fitness.cites(text))
+    if own and cues.PROPOSES.search(text) and not _CREDITS.search(text):
         return "proposes"
-    if own and (
-        cues.REPORTS.search(text) or (cues.OUTCOME.search(text) and sentence.part in ("results", "conclusion"))
-    ):
+    concludes = sentence.part in ("abstract", "results", "conclusion") and not fitness.cites(text)
+    if own and (cues.REPORTS.search(text) or (concludes and cues.OUTCOME.search(text))):
         return "reports"
-    if own and (cues.USES.search(text) or (cues.OWN_VOICE.search(text) and cues.BUILDS_ON.search(text))):
+    if (own and cues.USES.search(text)) or builds_on(text) or cues.WE_ACTED.search(text):
         return "uses"
     return "faults" if cues.FAULTS.search(text) or cues.NAMES_LIMIT.search(text) else "mentions"
