@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from ..claims.models import Claim
 from ..editing.models import LOST_EDIT
 from ..runs.folder import RunFolder
+from ..screening.ledger import Candidate
 from ..sources.models import Paper
 from ..text import counted
 from ..writing.citations import Citations
@@ -87,6 +88,14 @@ def latest_changes(folder: RunFolder) -> Changes | None:
     return changes
 
 
+def _doubt(candidate: Candidate) -> str:
+    if candidate.paper.off_topic:
+        return "it does not seem to address the question, and is set apart"
+    if candidate.assessment and not candidate.relevant:
+        return f"it is included at your word. Screening would have left it out: {candidate.assessment.reason}"
+    return ""
+
+
 def _compare(folder: RunFolder, growth: Growth, changes: Changes) -> None:
     review, before, ledger = folder.review.load(), growth.before, folder.ledger.load()
     then, today = ({paper.id: paper for paper in papers} for papers in (before.papers, review.papers))
@@ -105,11 +114,8 @@ def _compare(folder: RunFolder, growth: Growth, changes: Changes) -> None:
         rest.sort(key=lambda claim: (claim.kind != "finding", not claim.on_question))
         return [ChangedClaim(claim=claim, citation=citations.cite(claim)) for claim in rest]
 
-    changes.papers_added = [
-        named(paper, "it does not seem to address the question" * paper.off_topic)
-        for paper in review.papers
-        if paper.id not in then
-    ]
+    doubts = {it.paper.id: _doubt(it) for it in ledger.chosen()}
+    changes.papers_added = [named(paper, doubts.get(paper.id, "")) for paper in review.papers if paper.id not in then]
     changes.papers_retracted = [
         named(paper, "it stays, marked, as you supplied or kept it" if paper.id in today else "it has been taken out")
         for paper in before.papers
