@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from ..services.growth.models import names_papers
 from ..services.sources.openalex import key_of
+from ..services.stages import pursuing
 from ..services.stages.acquiring import Acquiring
+from ..services.stages.consulting import consulted
 from .base import PlanAgent, action, job
 from .team import Team
 from .terms import Atom, Fact
@@ -71,3 +73,8 @@ class Acquisition(PlanAgent):
     @job
     async def publish(self) -> Fact:
         return Fact("published", self._work.publish())
+
+    @job
+    async def fetch_missing(self, part: int, parts: int) -> Fact:
+        await pursuing.fetch(consulted(self.run), part)
+        return Fact("fetch_over", part, parts)

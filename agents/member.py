@@ -16,6 +16,7 @@ from spade.message import Message
 from ..services.errors import LitdeckError
 from ..services.runs.models import Handoff
 from ..services.runs.trace import append_trace
+from .loopback import skip_authorities_on_loopback
 from .messages import BODIES, Approval, Approved, Body, Changed
 from .team import Team
 
@@ -41,6 +42,7 @@ class Member(Agent):
 
     def __init__(self, jid: str, password: str, team: Team) -> None:
         _keep_running_loop()
+        skip_authorities_on_loopback()
         super().__init__(jid, password, port=team.address.port, verify_security=not team.address.is_loopback)
         self.team = team
         self.run = team.run
@@ -100,7 +102,10 @@ class Member(Agent):
 
     def tell(self, role: str, body: Body) -> None:
         if role not in self.team.jids:
-            raise ValueError(f"there is no agent called {role}")
+            if not self.team.can_call_in(role):
+                raise ValueError(f"there is no agent called {role}")
+            self.team.start_job(self.title, self._tell_once_in(role, body))
+            return
         self._keep_place(role, body)
         append_trace(self.run.folder.trace, "message", self.title, title_of(role), body)
         text = json.dumps(body.model_dump(mode="json"))  # ASCII, as some characters would cut the connection
@@ -113,6 +118,10 @@ class Member(Agent):
         }
         message = Message(to=self.team.jids[role], sender=self.team.jids[self.role], body=text, metadata=metadata)
         message.prepare(self.client).send()
+
+    async def _tell_once_in(self, role: str, body: Body) -> None:
+        await self.team.call_in([role])
+        self.tell(role, body)
 
     def _keep_place(self, role: str, body: Body) -> None:
         if body.stage:

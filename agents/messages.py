@@ -200,11 +200,71 @@ class Ended(Body):
     why: Annotated[Ending, AsAtom]
 
 
+class Inquiry(Body):
+    """A request to a finished review. Its text stays with the consultation."""
+
+    type: Literal["inquiry"] = "inquiry"
+
+
+class FindPassages(Body):
+    type: Literal["find_passages"] = "find_passages"
+
+
+class Pursue(Body):
+    """Asks for the sub-questions from this one on to be pursued."""
+
+    type: Literal["pursue"] = "pursue"
+    part: Count
+    parts: Count
+
+
+class FetchMissing(Body):
+    type: Literal["fetch_missing"] = "fetch_missing"
+    part: Count
+    parts: Count
+
+
+class Digest(Body):
+    """Asks for a paper to be summarised, or for two to be compared."""
+
+    type: Literal["digest"] = "digest"
+    tool: Annotated[Literal["summarise", "compare"], AsAtom]
+    part: Count
+    parts: Count
+
+
+class Chart(Body):
+    type: Literal["chart"] = "chart"
+    use: Annotated[Literal["plan", "trace", "gaps"], AsAtom]
+
+
+class CheckReply(Body):
+    type: Literal["check_reply"] = "check_reply"
+    what: Annotated[Literal["quotes", "wording", "map"], AsAtom]
+
+
+class QuotesChecked(Body):
+    type: Literal["quotes_checked"] = "quotes_checked"
+    passed: Count
+
+
+class AnswerChecked(Body):
+    type: Literal["answer_checked"] = "answer_checked"
+    passed: Count
+    failed: Count
+
+
+class Replied(Body):
+    type: Literal["replied"] = "replied"
+
+
 AnyBody = (
     Question | Search | ReadOwn | OwnRead | Screen | Refine | Follow | SearchOver | Approval | Approved
     | Acquire | Summarize | Check | Checked | Critique | Critiqued | Revise | CheckEdits | EditsChecked
     | Changed | TakeIn | Admit | CheckWordings | WordingsChecked
     | Outline | Render | Inspect | Repair | Done | Ended
+    | Inquiry | FindPassages | Pursue | FetchMissing | Digest | Chart | CheckReply | QuotesChecked | AnswerChecked
+    | Replied
 )  # fmt: skip
 
 BODIES: TypeAdapter[AnyBody] = TypeAdapter(Annotated[AnyBody, Field(discriminator="type")])

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from ..services.growth.pages import add_pages
 from ..services.growth.rechecking import recheck
 from ..services.sources.failures import LookUpFailed, SourceFailed
+from ..services.stages import pursuing
+from ..services.stages.consulting import consulted
 from ..services.stages.following import follow_citations, outlook, step_taken, warn_of_spent_budget
 from ..services.stages.searching import SearchRound, seeds_waiting
 from ..services.stages.supplying import add_exports, add_own_papers, confirm_own_papers, exports_waiting
@@ -124,3 +126,23 @@ class Retrieval(PlanAgent):
     @action
     def report_spent_budget(self) -> None:
         warn_of_spent_budget(self.run, "not all citations were followed")
+
+    @job
+    async def find_passages(self) -> Fact:
+        await pursuing.find_passages(consulted(self.run))
+        return Fact("passages_found")
+
+    @job
+    async def assess(self, part: int, parts: int) -> Fact:
+        run = consulted(self.run)
+        online = Atom("online" if pursuing.may_fetch(run) else "offline")
+        return Fact("need", Atom(pursuing.need_of(run, part)), online, part, parts)
+
+    @job
+    async def search_by(self, by: Atom, part: int, parts: int) -> Fact:
+        weak = await pursuing.search(consulted(self.run), part, by)
+        return Fact("searched", by, Atom("weak" if weak else "strong"), part, parts)
+
+    @action
+    def do_without(self, part: int, why: str) -> None:
+        pursuing.do_without(consulted(self.run), part, why)

@@ -1,6 +1,9 @@
 """Summarizer: draws each paper's claims, and writes the review and its synthesis from those that pass."""
 
+from ..services.language.models import ModelFailed
+from ..services.stages import charting, pursuing, replying
 from ..services.stages.claiming import Claiming
+from ..services.stages.consulting import consulted
 from ..services.stages.reviewing import write_review
 from ..services.stages.synthesizing import Synthesizing
 from ..services.steering.findings import group_for_gate, steer_findings, wordings_to_check
@@ -95,3 +98,40 @@ class Summarizer(PlanAgent):
     @action
     def note_briefing(self, why: str) -> None:
         self._synthesis.keep_briefing(why)
+
+    @job
+    async def summarise_paper(self, part: int, parts: int) -> Fact:
+        pursuing.summarise(consulted(self.run), part)
+        return Fact("digested", part, parts)
+
+    @job
+    async def compare_papers(self, part: int, parts: int) -> Fact:
+        await pursuing.compare(consulted(self.run), part)
+        return Fact("digested", part, parts)
+
+    @job
+    async def word_answer(self) -> Fact:
+        try:
+            return Fact("answer_worded", await replying.word_answer(consulted(self.run)))
+        except ModelFailed as failure:
+            return Fact("quote_instead", str(failure))
+
+    @action
+    def note_quoting(self, why: str) -> None:
+        self.run.warn(f"This answer is in the papers' own words, as the model's could not be used: {why.rstrip('.')}.")
+
+    @job
+    async def answer_in(self, form: Atom) -> Fact:
+        forms = {"words": replying.answer_in_words, "quotes": replying.answer_in_quotes, "nothing": replying.decline}
+        forms[form](consulted(self.run))
+        return Fact("answered")
+
+    @job
+    async def chart(self, use: Atom) -> Fact:
+        await charting.chart(consulted(self.run), use)
+        return Fact("charted")
+
+    @job
+    async def refine_chart(self) -> Fact:
+        await charting.refine_chart(consulted(self.run))
+        return Fact("submit_chart")

@@ -4,7 +4,7 @@ import asyncio
 import hmac
 import itertools
 import secrets
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterable
 from dataclasses import dataclass
 
 from ..services.errors import LitdeckError
@@ -34,6 +34,13 @@ class Team:
         self._numbers = itertools.count(1)
         self._in_transit: dict[str, _InTransit] = {}
         self._last_message = "the start"
+
+    def can_call_in(self, role: str) -> bool:
+        """Whether an agent that is not logged in can still be had. In a review, all are there from the start."""
+        return False
+
+    async def call_in(self, roles: Iterable[str]) -> None:
+        raise NotImplementedError
 
     def end(self, error: BaseException | None = None) -> None:
         """The first ending counts; whatever follows is its consequence."""

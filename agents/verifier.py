@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from ..services.stages import charting, replying
 from ..services.stages.claiming import check_paper
+from ..services.stages.consulting import consulted
 from ..services.stages.editing import check_edits
 from ..services.stages.following import can_follow
 from ..services.stages.screening import screen, settle_papers
@@ -61,3 +63,16 @@ class Verifier(PlanAgent):
     @job
     async def check_edits(self) -> Fact:
         return Fact("edits_judged", await check_edits(self.run))
+
+    @job
+    async def check_quotes(self) -> Fact:
+        return Fact("quotes_judged", replying.check_quotes(consulted(self.run)))
+
+    @job
+    async def check_answer(self) -> Fact:
+        return Fact("answer_judged", *await replying.check_wording(consulted(self.run)))
+
+    @job
+    async def check_chart(self) -> Fact:
+        await charting.check_chart(consulted(self.run))
+        return Fact("chart_judged")

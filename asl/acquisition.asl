@@ -51,3 +51,8 @@ usable(Route) :- online & not closed(Route) & (has_key | not needs_key(Route)).
 +!published(0) <- .tell(gateway, ended(nothing_readable)).
 
 +!published(_) <- .tell(summarizer, summarize).
+
+// A paper that a question to a finished review names.
++!fetch_missing(Part, Parts) <- .fetch_missing(Part, Parts).
+
++!fetch_over(Part, Parts) <- .tell(retrieval, pursue(Part, Parts)).

@@ -113,3 +113,33 @@ usable(Source) :- source(Source) & not failed(Source).
 
 // No query was answered in such a round, so the Verifier asks for no other words.
 +!followed(Round) <- .tell(verifier, screen(Round, 0)).
+
+// A request to a finished review. Each sub-question gets at most one fetch, one tool and one corrective search.
++!find_passages <- .find_passages.
+
++!passages_found <- .tell(gateway, replied).
+
+@all_pursued
++!pursue(Part, Parts) : Part > Parts <- .tell(verifier, check_reply(quotes)).
+
++!pursue(Part, Parts) <- .assess(Part, Parts).
+
+// need(What, online or offline, Part, Parts)
+@fetch_missing_paper
++!need(missing_paper, online, Part, Parts) <- .tell(acquisition, fetch_missing(Part, Parts)).
+
+@do_without_paper
++!need(missing_paper, _, Part, Parts) <- .do_without(Part, "litdeck is offline here"); !pursue(Part, Parts).
+
+@search_by_meaning
++!need(search, _, Part, Parts) <- .search_by(meaning, Part, Parts).
+
++!need(nothing, _, Part, Parts) <- !pursue(Part + 1, Parts).
+
+@have_papers_digested
++!need(Tool, _, Part, Parts) <- .tell(summarizer, digest(Tool, Part, Parts)).
+
+@correct_by_keyword
++!searched(meaning, weak, Part, Parts) <- .search_by(keyword, Part, Parts).
+
++!searched(_, _, Part, Parts) <- !pursue(Part + 1, Parts).

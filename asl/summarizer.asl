@@ -101,3 +101,45 @@ most_fixes(3).
 +!keep_briefing(Why) <- .note_briefing(Why); !hand_over.
 
 +!hand_over <- .tell(outliner, outline).
+
+// A request to a finished review.
+@summarise_paper
++!digest(summarise, Part, Parts) <- .summarise_paper(Part, Parts).
+
+@compare_papers
++!digest(compare, Part, Parts) <- .compare_papers(Part, Parts).
+
++!digested(Part, Parts) <- .tell(retrieval, pursue(Part + 1, Parts)).
+
+@decline
++!quotes_checked(0) <- .answer_in(nothing).
+
+@word_answer
++!quotes_checked(_) : has_model <- .word_answer.
+
+@answer_in_quotes
++!quotes_checked(_) <- .answer_in(quotes).
+
+@model_finds_no_answer
++!answer_worded(0) <- .answer_in(nothing).
+
++!answer_worded(_) <- .tell(verifier, check_reply(wording)).
+
+@accept_answer
++!answer_checked(Passed, Failed) : Passed > Failed <- .answer_in(words).
+
+@distrust_answer
++!answer_checked(_, _) <- !quote_instead("too little of it passed the check").
+
++!quote_instead(Why) <- .note_quoting(Why); .answer_in(quotes).
+
++!answered <- .tell(gateway, replied).
+
++!chart(Use) <- .chart(Use).
+
+@refine_chart
++!charted : has_model <- .refine_chart.
+
++!charted <- !submit_chart.
+
++!submit_chart <- .tell(verifier, check_reply(map)).

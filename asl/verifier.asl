@@ -86,3 +86,16 @@ gate(papers).
 +!check_edits <- .check_edits.
 
 +!edits_judged(Unsupported) <- .tell(outliner, edits_checked(Unsupported)).
+
+// The reply to a request to a finished review.
++!check_reply(quotes) <- .check_quotes.
+
++!quotes_judged(Passed) <- .tell(summarizer, quotes_checked(Passed)).
+
++!check_reply(wording) <- .check_answer.
+
++!answer_judged(Passed, Failed) <- .tell(summarizer, answer_checked(Passed, Failed)).
+
++!check_reply(map) <- .check_chart.
+
++!chart_judged <- .tell(gateway, replied).

@@ -19,6 +19,7 @@ class Turn(BaseModel):
     answer: Answer | None = None  # of a question
     papers: list[str] = []  # that it was about, in the order in which "the second one" counts
     subject: str = ""  # what "it" means next, where that is not the first of those papers
+    compared: bool = False  # "they" means the first two
 
 
 class History(BaseModel):
