@@ -25,7 +25,7 @@ _FILLER = STOPWORDS | frozenset(
     """know knows knew known read reading understand understood familiar comfortable studied covered seen used using
     learnt learned implemented heard already well quite fairly pretty really good basics basic paper papers article
     work works algorithm method model everything anything nothing none published written original plain vanilla
-    standard inside thoroughly plus like skip leave please thanks grasp knowledge  i've i'm we've et al""".split()  # noqa: SIM905
+    standard inside thoroughly plus like skip leave please thanks grasp i've i'm we've et al""".split()  # noqa: SIM905
 )
 _LONGEST_NAME = 40  # words, as it may be a title
 

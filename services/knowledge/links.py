@@ -92,8 +92,10 @@ def _owner(name: re.Match[str], owners: dict[str, str], taken: dict[str, str]) -
 def _weight(sentence: Sentence) -> float:
     if count_marks(sentence.text) >= _LIST:
         return 0.2
+    if builds_on(sentence.text) and sentence.part == "related_work":
+        return _ENOUGH
     engages = builds_on(sentence.text) or bool(cues.WEIGHS_UP.search(sentence.text))
-    return _PLACE.get(sentence.part, 1.0) * (2.5 if engages else 1)
+    return _PLACE.get(sentence.part, 1.0) * (_ENOUGH if engages else 1)
 
 
 def _telling(sentence: Sentence) -> float:

@@ -42,9 +42,9 @@ def reading_plan(
     graph = _Graph(corpus, goals)
     # The user asked for the target, so it stays even if they know it.
     wanted = [goal for goal in goals if goal not in knows.papers] or list(goals)[:1]
-    order = graph.in_order(graph.reached_from(wanted, but=knows.papers))
+    order = graph.in_order(graph.reached_from(wanted, but=knows.papers, least=1))
     notes = graph.cycle_notes(order) + corpus.dating_notes(order if len(order) > 1 else [])
-    if len(graph.papers) == 1:
+    if len(graph.papers) == 1 and meant:
         notes.append(f"{corpus.short(order[0])} builds on no other paper of this review.")
     records = [candidate.paper for candidate in folder.ledger.load().candidates]
     return ReadingPlan(
@@ -118,17 +118,17 @@ class _Graph:
         corpus = self._corpus
         return corpus.date(link.cited) > corpus.date(link.paper) and link.paper in corpus.cited_by(link.cited)
 
-    def reached_from(self, starts: Iterable[str], but: Iterable[str] = ()) -> list[str]:
+    def reached_from(self, starts: Iterable[str], but: Iterable[str] = (), least: float = 0) -> list[str]:
         reached, barred = list(starts), set(but)
         for paper in reached:  # which grows
-            reached += [other for other in self.needs[paper] if other not in barred and other not in reached]
+            needed = [other for other, link in self.needs[paper].items() if link.weight >= least]
+            reached += [other for other in needed if other not in barred and other not in reached]
         return reached
 
     def links_to(self, paper: str, among: Sequence[str]) -> list[Link]:
-        """Those from goals first. Slight ones count only for a paper that is in the plan by them alone."""
-        links = [self.needs[later][paper] for later in among if paper in self.needs[later]]
-        links.sort(key=lambda link: (link.paper not in self.goals, -link.weight))
-        return [link for link in links if link.weight >= 1] or links * (paper not in self.goals)
+        """Those from goals first. A slight link has a say in the order, and in nothing else."""
+        links = [link for later in among if (link := self.needs[later].get(paper)) and link.weight >= 1]
+        return sorted(links, key=lambda link: (link.paper not in self.goals, -link.weight))
 
     def in_order(self, papers: Sequence[str]) -> list[str]:
         """Of the papers that can be read next, the oldest."""
@@ -161,6 +161,8 @@ def _step(corpus: Corpus, graph: _Graph, paper: str, order: Sequence[str], as_go
     reasons = [as_goal] if as_goal else []
     if needs:
         reasons.append(f"It draws on {_listed([corpus.short(other) for other in needs])}.")
+    elif known := [other for other, link in graph.needs[paper].items() if link.weight >= 1]:
+        reasons.append(f"It draws on {_listed([corpus.short(other) for other in known])}, which you know.")
     elif not as_goal:
         reasons.append("A foundation: it needs nothing else in this plan.")
     reasons += [_leaning(corpus, link) for link in users[:2]]
@@ -196,11 +198,14 @@ def _listed(names: Sequence[str]) -> str:
 
 def _left_out(corpus: Corpus, graph: _Graph, order: Sequence[str], known: Mapping[str, str]) -> list[LeftOut]:
     reasons: dict[str, str] = {}
+    needed = graph.reached_from(graph.goals, least=1)
     for paper in graph.papers:
         if paper in known:
             reasons[paper] = f"You know {known[paper]}."
-        else:
+        elif paper in needed:
             reasons[paper] = "It is needed only for papers that you know."
+        else:
+            reasons[paper] = "It is part of a circle of citations, and came later than the paper that cites it."
     for link in (link for goal in graph.goals for link in graph.links[goal]):
         goal = corpus.short(link.paper)
         if link.cited in known:
