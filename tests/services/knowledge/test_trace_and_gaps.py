@@ -1,6 +1,5 @@
 import pytest
 
-from litdeck.config import Settings
 from litdeck.services.claims.models import PaperClaims
 from litdeck.services.errors import NoEvidence
 from litdeck.services.knowledge.checking import checked
@@ -9,9 +8,8 @@ from litdeck.services.knowledge.gaps import open_problems
 from litdeck.services.knowledge.planning import reading_plan
 from litdeck.services.knowledge.refining import refined
 from litdeck.services.knowledge.tracing import trace_concept
-from litdeck.services.language.gateway import ModelGateway
+from litdeck.services.language.models import ModelFailed
 from litdeck.tests.services.knowledge.kilns import FROST, FROST_AGAIN, SMOKE, TAKES_UP, kiln_run
-from litdeck.tests.standins.model_server import ModelServer
 
 
 def quotes(gaps):
@@ -62,11 +60,20 @@ def test_a_quote_that_is_not_on_its_page_goes(kilns):
     assert all("1 quote" in it.notes[-1] for it in (plan, trace, gaps))
 
 
+class ScriptedModel:
+    def __init__(self, reply):
+        self.reply = reply
+
+    async def ask(self, prompt, schema, check):
+        try:
+            check(reply := schema.model_validate(self.reply))
+        except ValueError as refusal:
+            raise ModelFailed(str(refusal)) from None
+        return reply
+
+
 async def with_model(result, folder, reply):
-    with ModelServer([reply]) as server:
-        return await refined(
-            result, folder, ModelGateway(Settings(model_url=server.url), "ollama/small", lambda _: None)
-        )
+    return await refined(result, folder, ScriptedModel(reply))
 
 
 async def test_a_model_regroups_gaps_and_loses_none(kilns):
