@@ -17,40 +17,53 @@ from .uses import Changes, Form, action, field
 
 MOST_TURNS = 50
 
-_MAPS = {"plan": "Reading plan", "trace": "Trace", "gaps": "Open problems"}
+_KINDS = {"plan": "Reading plan", "trace": "Trace", "gaps": "Open problems", "search": "Search"}
 _NOTHING_YET = (
     '<p class="muted">Ask what the papers found, or how two of them differ, and follow up with “it” or “the second '
     "one”. You can also ask what to read before a paper, where an idea comes from, or what is still open.</p>"
 )
 
 
+def _said(text: str) -> str:
+    return f'<p class="said">{escape(text.strip())}</p>' * bool(text.strip())
+
+
 def _answer(answer: Answer, quoting: Quoting) -> str:
-    quotes = "".join(quoting.quote(each.paper, each.page, each.quote, each.label) for each in answer.citations)
-    steps = "".join(f"<li>{escape(step.text)}</li>" for step in answer.steps)
-    return (
-        f'<p class="said">{escape(answer.answer)}</p>{quotes}'
-        f"{folded(counted(len(answer.steps), 'step'), steps and f'<ol>{steps}</ol>')}"
-    )
+    """A quote that the answer gives in full opens where it stands. The others follow the answer."""
+    rest, woven, after = answer.answer, "", ""
+    for each in answer.citations:
+        quote = quoting.quote(each.paper, each.page, each.quote, each.label)
+        before, given, behind = rest.partition(f"“{each.quote}” ({each.label})")
+        if given:
+            rest, woven = behind, woven + _said(before) + quote
+        else:
+            after += quote
+    return woven + _said(rest) + after
 
 
-def _turn(turn: Turn, html: str) -> str:
-    kind = badge(_MAPS[turn.use], "accent") if turn.use in _MAPS else ""
+def _turn(turn: Turn, quoting: Quoting, its_map: str) -> str:
+    kind = badge(_KINDS[turn.use], "accent") if turn.use in _KINDS else ""
+    html = its_map
+    if answer := turn.answer:
+        steps = "".join(f"<li>{escape(step.text)}</li>" for step in answer.steps)
+        html += _answer(answer, quoting)
+        if turn.use == "search":
+            html += "".join(quoting.quote(each.paper, each.page, each.text, each.label) for each in answer.passages)
+        html += folded(counted(len(answer.steps), "step"), steps and f"<ol>{steps}</ol>")
     return f'<article class="turn card"><h3>{escape(turn.text)} {kind}</h3>{html}</article>'
 
 
-def conversation(desk: Desk, name: str, newest_map: str = "") -> str:
-    """A plan, a trace or the gaps are not kept, so only the one that was just asked for is shown."""
-    turns, quoting = history(desk.folder(name)).turns, Quoting(desk, name)
-    cards = []
-    for turn in reversed(turns[-MOST_TURNS:]):
-        if turn.use in _MAPS:
-            cards.append(_turn(turn, newest_map))
-            newest_map = ""
-        elif turn.answer:
-            cards.append(_turn(turn, _answer(turn.answer, quoting)))
+def _conversation(turns: list[Turn], quoting: Quoting, newest_map: str = "") -> str:
+    """Only answers are kept. Any other result shows until the next request."""
+    shown = reversed(turns[-MOST_TURNS:])
+    cards = [_turn(turn, quoting, "" if place else newest_map) for place, turn in enumerate(shown)]
     if len(turns) > MOST_TURNS:
-        cards.append(f'<p class="muted">conversation.jsonl, under Files, holds all {len(turns):,} requests.</p>')
+        cards.append(f'<p class="muted">The review\'s conversation.jsonl holds all {len(turns):,} requests.</p>')
     return f'<div class="stack">{"".join(cards) or _NOTHING_YET}</div>'
+
+
+def conversation(desk: Desk, name: str) -> str:
+    return _conversation(history(desk.folder(name)).turns, Quoting(desk, name))
 
 
 def notes(desk: Desk, name: str) -> str:
@@ -66,7 +79,7 @@ def add_ask(studio: Studio, finished: gr.State) -> None:
             with gr.Row():
                 question = field("Your question", "Ask the papers", most_lines=4)
                 ask = action("Ask", primary=True)
-            offline = gr.Checkbox(label="Use only this review's papers, and fetch none from arXiv", container=False)
+            offline = gr.Checkbox(label="Fetch no missing paper from arXiv", container=False, elem_classes="bare")
             form = Form(studio, finished, "ask")
             talk = part(elem_id="conversation")
         with gr.Column(scale=1, min_width=260, elem_classes="card"):
@@ -76,8 +89,11 @@ def add_ask(studio: Studio, finished: gr.State) -> None:
             noted = part(elem_id="notes")
 
     def asked(desk: Desk, name: str, key: str | None, text: str | None, only_here: bool) -> Changes:
+        turns = history(desk.folder(name)).turns
         reply = desk.consult(name, Request(text=text or "", offline=only_here), key)
-        shown = conversation(desk, name, map_in(reply, desk, name))
+        if reply and reply.use != "note":  # from the reply, as a read-only folder keeps nothing
+            turns.append(Turn(use=reply.use, text=text or "", answer=reply.answer))
+        shown = _conversation(turns, Quoting(desk, name), map_in(reply, desk, name))
         return {question: "", talk: shown, noted: notes(desk, name)}
 
     def kept(desk: Desk, name: str, key: str | None, text: str | None) -> Changes:
