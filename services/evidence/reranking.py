@@ -42,7 +42,7 @@ def reranked(
     asked, first = read_question(question), ranked[:REREAD]
     texts = [f"{named[r.paper]}: {r.sentence.text}" if r.paper in named else r.sentence.text for r in first]
     logits = scorer.scores(asked.text, texts)
-    weight = _WEIGHT_FOR_RESULTS if asked.kind == "result" else _WEIGHT
+    weight = _WEIGHT_FOR_RESULTS if asked.kind == "result" and not asked.wants_number else _WEIGHT
     reread = [
         r.model_copy(update={"relevance": logit, "score": r.score + weight * (logit - min(logits))})
         for r, logit in zip(first, logits, strict=True)
