@@ -91,8 +91,8 @@ def latest_changes(folder: RunFolder) -> Changes | None:
 def _doubt(candidate: Candidate) -> str:
     if candidate.paper.off_topic:
         return "it does not seem to address the question, and is set apart"
-    if candidate.assessment and not candidate.relevant:
-        return f"it is included at your word. Screening would have left it out: {candidate.assessment.reason}"
+    if candidate.named and candidate.assessment and not (candidate.relevant and candidate.assessment.word_share):
+        return "it is included because you named it; check that it addresses the question"
     return ""
 
 
