@@ -7,10 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from litdeck.config import Settings
-from litdeck.services.demo.catalogue import DEMO_QUESTION, sample_papers
+from litdeck.services.demo.catalogue import DEMO_QUESTION, SAMPLES, sample_papers
 from litdeck.services.errors import BadInput
 from litdeck.services.stages.starting import Request, start_run
 from litdeck.services.writing.citations import SAMPLE_NOTICE
+from litdeck.tests.samples.content import demo_papers
 from litdeck.ui.app.markup import link, notice
 
 
@@ -67,7 +68,60 @@ def test_a_double_click_starts_one_run_which_can_be_cancelled_and_resumed(page, 
     assert page.url.endswith(f"?run={name}")
 
 
-def test_the_library_resumes_a_run_made_elsewhere_and_shows_its_result(page, app):
+def ask_and_note(page):
+    page.get_by_role("tab", name="Ask").click()
+    box = page.get_by_label("Your question")
+    box.fill("trees " * 400)
+    box.press("Enter")
+    expect(page.locator("#ask-said")).to_contain_text("2,000")
+    expect(box).to_have_value("trees " * 400)
+
+    box.fill("How much do street <b>trees</b> cool the air?")
+    box.press("Enter")
+    expect(box).to_have_value("")
+    page.get_by_label("A note").fill("Ask <i>Bo</i> about limes")
+    button(page, "Keep the note").click()
+    expect(page.locator("#notes")).to_contain_text("Ask <i>Bo</i> about limes")
+
+    page.reload()
+    page.get_by_role("tab", name="Ask").click()
+    expect(page.locator("#notes")).to_contain_text("about limes")
+    expect(page.locator(".turn h3")).to_have_text(["How much do street <b>trees</b> cool the air?"])
+    expect(page.locator(".turn .folded li").first).to_be_hidden()
+    page.locator(".turn cite").first.click()
+    expect(page.locator(".turn img").first).not_to_have_js_property("naturalWidth", 0)
+
+
+def explore(page):
+    page.get_by_role("tab", name="Explore").click()
+    page.get_by_label("Concept").fill("canopy")
+    button(page, "Trace it").click()
+    expect(page.locator("#explored .entry blockquote").first).to_contain_text("canop", ignore_case=True)
+    button(page, "List the open problems").click()
+    expect(page.locator("#explored h2")).to_contain_text("open problem")
+
+
+def add_a_paper(page, folder):
+    before, title = folder.pptx.read_bytes(), demo_papers()["sensor_network"].title
+    page.get_by_role("tab", name="Add or update").click()
+    button(page, "Search again for new papers").click()
+    expect(page.locator("#growth-said")).to_contain_text("This review has no searches to repeat")
+    page.locator("#more input[type=file]").set_input_files(SAMPLES / "sensor_network.pdf")
+    expect(page.locator("#more .file-preview tr")).to_have_count(1)
+    button(page, "Add to the review").click()
+    expect(page.locator("#changes")).to_contain_text("1 paper added")
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Earlier deck").click()
+    assert saved.value.path().read_bytes() == before != folder.pptx.read_bytes()
+
+    # The agents that answered before did not know this paper.
+    page.get_by_role("tab", name="Ask").click()
+    page.get_by_label("Your question").fill(f"Summarise {title}")
+    button(page, "Ask").click()
+    expect(page.locator(".turn").first.locator("summary").first).to_contain_text(title)
+
+
+def test_the_library_resumes_a_run_made_elsewhere_which_can_then_be_worked_with(page, app):
     gates = ["papers", "findings", "outline"]
     request = Request(question="Do <b>trees</b> cool streets?", papers=sample_papers()[:2], offline=True, unasked=gates)
     folder = start_run(request, Settings(out=app.out, slides=6))
@@ -100,6 +154,10 @@ def test_the_library_resumes_a_run_made_elsewhere_and_shows_its_result(page, app
     report = page.frame_locator("iframe.report")
     report.locator("a.citation").first.click()
     expect(report.locator("dialog")).to_be_visible()
+
+    ask_and_note(page)
+    explore(page)
+    add_a_paper(page, folder)
 
     page.go_back()
     expect(page.locator(".runs")).to_contain_text("Done")
