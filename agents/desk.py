@@ -5,6 +5,7 @@ import importlib
 import logging
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
+from typing import Any
 
 from ..config import Settings
 from ..services.answering.conversation import keep
@@ -109,8 +110,9 @@ class Desk:
         await crew.call_in([_Gateway.role, "query_understanding", *_EXPECTED.get(request.use, _FOR_A_MAP)])
         crew.members[_Gateway.role].tell("query_understanding", Inquiry())
         watchdog = asyncio.create_task(crew.watch())
+        endings: list[asyncio.Future[Any]] = [crew.served, crew.outcome]
         try:
-            await asyncio.wait([crew.served, crew.outcome], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
         finally:
             watchdog.cancel()
         if not crew.served.done():

@@ -16,6 +16,7 @@ class Turn(BaseModel):
     time: datetime = Field(default_factory=now)
     use: Use
     text: str  # as the user wrote it
+    meant: str = ""  # a question with its pronouns spelt out
     answer: Answer | None = None  # of a question
     papers: list[str] = []  # that it was about, in the order in which "the second one" counts
     subject: str = ""  # what "it" means next, where that is not the first of those papers

@@ -13,7 +13,7 @@ from .conversation import Turn
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1, "former": 0, "latter": -1}
 _COUNTED = re.compile(
     r"\bthe (?:(first|second|third|fourth|fifth|last) (?:one|paper|study)|(former|latter))\b"
-    r"(?!-| (?:to|that|which|who|on|about|by|of|published|hundred|thousand|million)\b)",
+    r"(?!-| (?:to|that|which|who|published|hundred|thousand|million)\b|(?<!one) (?:on|about|by|of) \w)",
     re.IGNORECASE,
 )
 _POINTED = re.compile(r"\b(?:this|that|the same) (?:paper|study|article|one|method|algorithm|approach)\b", re.I)
@@ -32,6 +32,8 @@ _EMPTY_IT = re.compile(
     r" (?:to|that|whether|if|when|which|how)\b| worth\b| means? for\b",
     re.IGNORECASE,
 )
+_AS_OBJECT = re.compile(r"who \w+ ", re.IGNORECASE)
+_INSTEAD = re.compile(r"(?:(?:and )?(?:what|how) about|and(?: for| in)?) (.+?)\??", re.IGNORECASE)
 _ASKING = frozenset(
     terms_of(
         "tell summarise summarize explain describe compare list show give please main limitations results findings aim"
@@ -49,7 +51,8 @@ def resolve(text: str, turns: Sequence[Turn], names: Names) -> Resolved:
     earlier = [
         turn.model_copy(update={"papers": [p for p in turn.papers if p in names.papers]}) for turn in turns[-20:]
     ]
-    papers, meanings = [], []
+    papers: list[str] = []
+    meanings = []
     if not earlier:
         return Resolved(text, [], [])
     while (found := _COUNTED.search(text)) and not _has_own_list(text, found) and len(papers) < len(_PLACES):
@@ -62,16 +65,27 @@ def resolve(text: str, turns: Sequence[Turn], names: Names) -> Resolved:
         text = replaced(text, found, names.name(listed[place]))
     if not papers and (found := dangling(text, names)):
         last = earlier[-1]
-        if last.subject and (_PRONOUN.fullmatch(found[0]) or not last.papers):
+        plural = found[0].lower() in ("they", "their", "them")
+        fits = _PRONOUN.fullmatch(found[0]) and (not plural or last.subject.endswith("s"))
+        if last.subject and (fits or not last.papers):
             meant = last.subject
         elif last.papers:
-            papers = last.papers[: 2 if found[0].lower() in ("they", "their", "them") and last.compared else 1]
+            papers = last.papers[: 2 if plural and last.compared else 1]
             meant = " and ".join(map(names.name, papers))
         else:
             return Resolved(text, [], [])
         meanings.append(f"“{found[0]}” is {meant}")
         text = replaced(text, found, meant)
-    return Resolved(text, papers, meanings)
+    return _asked_again(text, earlier[-1], names) or Resolved(text, papers, meanings)
+
+
+def _asked_again(text: str, last: Turn, names: Names) -> Resolved | None:
+    """After a question about one paper, "And PPO?" asks the same of another."""
+    found, named = _INSTEAD.fullmatch(text), names.mentioned(last.meant)
+    if not found or len(named) != 1 or not (paper := names.find(found[1])):
+        return None
+    again = re.sub(re.escape(names.name(named[0])), lambda _: names.name(paper), last.meant, flags=re.IGNORECASE)
+    return Resolved(again, [paper], [f"the question is “{again}”"])
 
 
 def dangling(text: str, names: Names) -> re.Match[str] | None:
@@ -94,7 +108,7 @@ def dangling(text: str, names: Names) -> re.Match[str] | None:
 
 
 def _has_no_antecedent(before: str) -> bool:
-    return bool(_AS_SUBJECT.fullmatch(before)) or set(terms_of(before)) <= _ASKING
+    return bool(_AS_SUBJECT.fullmatch(before) or _AS_OBJECT.fullmatch(before)) or set(terms_of(before)) <= _ASKING
 
 
 def replaced(text: str, found: re.Match[str], name: str) -> str:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
+from ..checking.sameness import sentences_of
 from ..evidence.asked import read_question, terms_of
-from ..evidence.embedding import EmbeddingModel, is_downloaded
+from ..evidence.embedding import EmbeddingModel, embed, is_downloaded
+from ..evidence.reranking import load_reranker
 from .answers import Answerer
 from .models import Answer, Citation, FoundPassage
 from .shelf import Shelf
@@ -38,8 +40,11 @@ def _answerer(holdings: Holdings) -> Answerer:
 
 
 def open_index(holdings: Holdings) -> None:
-    """With a short search, so that the models are loaded too."""
-    _answerer(holdings).evidence("method", holdings.papers[:1])
+    """And load the models."""
+    _answerer(holdings)
+    if model := holdings.shelf.model:
+        embed(model, [])
+        load_reranker(model.folder)
 
 
 def passages_on(holdings: Holdings, text: str, papers: Sequence[str]) -> list[FoundPassage]:
@@ -54,12 +59,22 @@ def by_meaning(holdings: Holdings, question: str, papers: Sequence[str], must_ho
     return answer
 
 
-def by_keyword(holdings: Holdings, question: str, papers: Sequence[str], must_hold: str = "") -> Answer:
-    """A second try has a higher bar than the first: the quote must answer, and have every one of the words too."""
+def by_keyword(
+    holdings: Holdings, question: str, papers: Sequence[str], must_hold: str = "", seen: Sequence[FoundPassage] = ()
+) -> Answer:
+    """A second try, made only if a sentence that the first has not `seen` has every one of the words.
+
+    Its bar is higher than the first's: a quote must answer, and have all those words too.
+    """
     answerer = _answerer(holdings)
     found = answerer.search(must_hold or question, by="keyword", papers=papers or None)
     wanted = set(read_question(must_hold or question).terms)
-    complete = (passage.paper for passage in found if wanted <= set(terms_of(passage.text)))
+    complete = (
+        passage.paper
+        for passage in found
+        for sentence in sentences_of(passage.text)
+        if wanted <= set(terms_of(sentence)) and not any(sentence in old.text for old in seen)
+    )
     likeliest = list(dict.fromkeys(complete))[:_PAPERS_BY_KEYWORD]
     if not likeliest:
         return Answer(answer="")

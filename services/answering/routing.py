@@ -39,6 +39,7 @@ _SUBJECTS: dict[Use, list[re.Pattern[str]]] = {
     ),
     "search": _any(r"^(?:search(?: the papers)? for|search:|(?:find|show(?: me)?) passages (?:about|on|with)) (.+)"),
 }
+_READ_FIRST = re.compile(r"(?:what|which papers?) should I read(?: first)?\W*$", re.IGNORECASE)
 _PREREQUISITES = re.compile(r"\bprerequisites? (?:for|of|to) (.+)", re.IGNORECASE)
 _ALL_PAPERS = re.compile(r" (?:through|across|in) (?:the|these|my) (?:papers|literature)$| over time$", re.IGNORECASE)
 _GAPS = re.compile(
@@ -90,6 +91,8 @@ def route_by_rules(text: str, names: Names) -> Route:
             return Route(use=use, subject=_bare(found[1]), known=known[1] if known else "")
     if (found := _PREREQUISITES.search(rest)) and names.find(_bare(found[1])):  # a technology has them too
         return Route(use="plan", subject=_bare(found[1]), known=known[1] if known else "")
+    if _READ_FIRST.match(rest):  # with no subject, the plan is for the review's topic
+        return Route(use="plan", known=known[1] if known else "")
     if _GAPS.search(request) and not names.mentioned(request):
         return Route(use="gaps")
     return Route(use="ask", subject=text, sure=not _HINTS.search(request))

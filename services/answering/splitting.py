@@ -35,7 +35,7 @@ _SUMMARY = re.compile(
 _ARXIV = re.compile(r"(?:\barxiv:? ?|\S*arxiv\.org/(?:abs|pdf)/)(\d{4}\.\d{4,5}|[a-z-]+/\d{7})(?:v\d+)?", re.IGNORECASE)
 _TITLE = re.compile(r"\b(?:paper|article|preprint) [\"“]([^\"”]{10,300})[\"”]", re.IGNORECASE)
 _NAME = re.compile(r"[A-Z][\w-]{2,24}|[\"“][^\"”]{10,300}[\"”]")
-_THING = r"((?:(?!(?:of|for|in|on|by|used)\b)[\w-]+ ){0,3}(?!used\b)[\w-]+)"
+_THING = r"((?:(?!(?:the|of|for|in|on|by|used)\b)[\w-]+ ){0,3}(?!used\b)[\w-]+)"
 _EXPLAINED = re.compile(
     rf"(?:what (?:is|are)|explain|define|why (?:is|are)) {_THING}(?: used)?|how (?:does|do) {_THING} work",
     re.IGNORECASE,
@@ -89,7 +89,7 @@ def _about(part: Part, wanted: str, names: Names) -> Part:
 
 def _comparison(clause: str, names: Names) -> list[Part]:
     found = next(filter(None, (wording.fullmatch(clause.strip(" .?!")) for wording in _COMPARISONS)), None)
-    if not found:
+    if not found or found["b"].startswith(("that ", "those ")):  # "that of TRPO" cannot be asked about alone
         return []
     aspect = found["aspect"] or ""
     sides = [_side(found[side], aspect, names) for side in "ab"]

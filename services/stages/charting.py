@@ -16,6 +16,7 @@ from .consulting import Consulted
 async def chart(run: Consulted, use: str) -> None:
     case, folder, subject = run.case, run.folder, run.case.route.subject
     if use == "plan":
+        subject = subject or folder.understanding.load().topic
         target = next((paper for paper in case.about if subject == case.names.name(paper)), subject)
         plan = await asyncio.to_thread(reading_plan, folder, target, case.request.known or case.route.known)
         case.reply = Reply(use="plan", plan=plan)

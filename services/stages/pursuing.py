@@ -1,6 +1,7 @@
 """The tools with which a sub-question is pursued."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Literal
 
 from ..answering.conversation import Turn
@@ -40,7 +41,8 @@ def may_fetch(run: Consulted) -> bool:
 async def search(run: Consulted, number: int, by: str) -> bool:
     """Return whether the answer is still weak."""
     case, part = run.case, _part(run, number)
-    holdings, finder = run.holdings_for(part.papers), by_keyword if by == "keyword" else by_meaning
+    holdings = run.holdings_for(part.papers)
+    finder = partial(by_keyword, seen=part.passages) if by == "keyword" else partial(by_meaning)
     if not holdings.shelf.model:
         run.warn("The embedding model is not on this machine, so keywords alone were used. `litdeck doctor` says more.")
     found = await run.searcher.run(WORK_SECONDS, finder, holdings, part.text, part.papers, part.must_hold)

@@ -121,6 +121,7 @@ def _close(run: Consulted, paragraphs: list[str], citations: list[Citation]) -> 
     case.turn = Turn(
         use="ask",
         text=case.request.text,
+        meant=case.route.subject,
         answer=answer,
         papers=named or cited,
         subject="" if named else subject_of(case.route.subject),

@@ -11,6 +11,8 @@ from litdeck.agents.server import embedded_server
 from litdeck.config import Settings
 from litdeck.services.answering.answers import NO_ANSWER
 from litdeck.services.answering.conversation import history
+from litdeck.services.answering.holdings import holdings_of
+from litdeck.services.answering.lookup import by_keyword
 from litdeck.services.answering.requests import Request
 from litdeck.services.errors import BadInput, WaitingAtGate
 from litdeck.services.runs.folder import RunFolder
@@ -112,6 +114,16 @@ async def test_a_conversation_is_served_beside_a_lock_and_changes_no_result(fold
     kept = history(folder)
     assert (kept.turns[0].answer, len(kept.turns)) == (first.answer, 11)
     assert [note.text for note in kept.notes] == ["ask about the bicycles"]
+
+
+async def test_the_corrective_search_finds_only_what_was_missed_and_has_every_word(folder, worker):
+    async def corrected(question, seen=()):
+        return await worker.run(60, by_keyword, holdings_of(folder, Settings()), question, [], seen=seen)
+
+    missed = await corrected(SENSORS)
+    assert "64 shielded sensors" in missed.citations[0].quote
+    assert not (await corrected(SENSORS, seen=missed.passages)).citations
+    assert not (await corrected("How many shielded sensors were stolen from lamp posts?")).citations
 
 
 async def test_the_verifier_drops_a_quote_that_is_not_on_its_page(folder, desk):

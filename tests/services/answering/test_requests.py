@@ -60,6 +60,7 @@ def test_a_question_that_sounds_like_another_use_stays_a_question(text):
     [
         ("Which games does it play?", "Which games does Double DQN play?"),
         ("What are its limitations?", "What are Double DQN's limitations?"),
+        ("What is the second one about?", "What is DQN about?"),
         ("And the second one?", "And DQN?"),
         ("Is the former faster than the latter?", "Is Double DQN faster than DQN?"),
         ("How does replay compare with it?", "How does replay compare with Double DQN?"),
@@ -86,6 +87,11 @@ def test_a_follow_up_is_read_with_the_conversation(text, meant):
 )
 def test_a_question_that_stands_alone_is_not_changed(text):
     assert resolve(text, COMPARED, NAMES) == (text, [], [])
+
+
+def test_the_last_question_can_be_asked_of_another_paper():
+    turns = [Turn(use="ask", text="Which games does it play?", meant="Which games does DQN play?", papers=["a"])]
+    assert resolve("What about Double DQN?", turns, NAMES)[:2] == ("Which games does Double DQN play?", ["b"])
 
 
 def test_counting_beyond_the_list_is_refused():
