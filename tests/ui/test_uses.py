@@ -23,7 +23,7 @@ def command(capsys):
 
 
 def test_the_commands_print_the_shapes_they_promise(bench, command):
-    run = asyncio.run(bench.review()).path
+    run = asyncio.run(bench.review(papers=["night_traverses"])).path
 
     def printed(*arguments):
         code, out, error = command(*arguments, "--json")
