@@ -91,7 +91,7 @@ def route_by_rules(text: str, names: Names) -> Route:
             return Route(use=use, subject=_bare(found[1]), known=known[1] if known else "")
     if (found := _PREREQUISITES.search(rest)) and names.find(_bare(found[1])):  # a technology has them too
         return Route(use="plan", subject=_bare(found[1]), known=known[1] if known else "")
-    if _READ_FIRST.match(rest):  # with no subject, the plan is for the review's topic
+    if _READ_FIRST.match(rest):
         return Route(use="plan", known=known[1] if known else "")
     if _GAPS.search(request) and not names.mentioned(request):
         return Route(use="gaps")

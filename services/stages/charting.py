@@ -4,7 +4,7 @@ import asyncio
 
 from ..answering.conversation import Turn
 from ..answering.requests import Reply
-from ..errors import LitdeckError
+from ..errors import BadInput, LitdeckError
 from ..knowledge.checking import checked
 from ..knowledge.gaps import open_problems
 from ..knowledge.planning import reading_plan
@@ -16,7 +16,8 @@ from .consulting import Consulted
 async def chart(run: Consulted, use: str) -> None:
     case, folder, subject = run.case, run.folder, run.case.route.subject
     if use == "plan":
-        subject = subject or folder.understanding.load().topic
+        if not subject:
+            raise BadInput("A reading plan needs a paper or a topic. Ask “What should I read before …?”.")
         target = next((paper for paper in case.about if subject == case.names.name(paper)), subject)
         plan = await asyncio.to_thread(reading_plan, folder, target, case.request.known or case.route.known)
         case.reply = Reply(use="plan", plan=plan)
