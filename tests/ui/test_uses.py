@@ -1,15 +1,59 @@
-import asyncio
 import io
 import json
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from rich.console import Console
 
+import litdeck
+from litdeck.services.demo.catalogue import DEMO_QUESTION
+from litdeck.tests.reviewing import sample
+from litdeck.tests.ui import commands
 from litdeck.ui.cli import main
 from litdeck.ui.console import show_text
 from litdeck.ui.finished import sorted_items
+
+SCRIPT = """
+import asyncio, json, sys
+import litdeck
+
+with open("starts", "a") as starts:
+    starts.write("x")
+question, paper = sys.argv[1:]
+
+
+def interrupt(event):
+    raise KeyboardInterrupt
+
+
+try:
+    litdeck.review(question, papers=paper, offline=True, out="stopped", progress=interrupt)
+except KeyboardInterrupt:
+    pass
+events = []
+made = litdeck.review(question, papers=paper, offline=True, progress=events.append)
+
+
+async def notebook_cell():
+    opened = litdeck.open_run(made.path.name[:8])
+    opened.note("Mine.")
+    return opened.ask(opened.claims[0].quote), opened.history()
+
+
+answer, kept = asyncio.run(notebook_cell())
+cited = sorted({citation.paper for citation in answer.citations})
+print(json.dumps([made.deck.is_file(), bool(events), cited, len(kept.turns), kept.notes[0].text]))
+"""
+
+
+@pytest.fixture(scope="module")
+def scripted(tmp_path_factory):
+    """The Python API makes the one run that the commands then work on. An empty PATH hides LibreOffice."""
+    home = tmp_path_factory.mktemp("script")
+    (home / "script.py").write_text(SCRIPT)
+    return home, commands.run(sys.executable, "script.py", DEMO_QUESTION, sample("sensor_network"), cwd=home, PATH="")
 
 
 @pytest.fixture
@@ -22,16 +66,27 @@ def command(capsys):
     return run
 
 
-def test_the_commands_print_the_shapes_they_promise(bench, command):
-    run = asyncio.run(bench.review(papers=["night_traverses"])).path
+def test_a_script_needs_no_guard_and_a_running_loop_no_await(scripted):
+    home, done = scripted
+
+    assert done.returncode == 0, done.stderr
+    assert "Traceback" not in done.stderr
+    assert json.loads(done.stdout) == [True, True, ["sensor_network"], 1, "Mine."]
+    assert (home / "starts").read_text() == "x"
+    with pytest.raises(litdeck.BadInput, match=r"not finished.*litdeck resume"):
+        litdeck.open_run(next((home / "stopped").iterdir()))
+
+
+def test_the_commands_print_the_shapes_they_promise(scripted, command):
+    (run,) = (scripted[0] / "knowledge_bases").iterdir()
 
     def printed(*arguments):
         code, out, error = command(*arguments, "--json")
         assert code == 0, error
         return json.loads(out)
 
-    plan = printed("plan", run, "--target", "night_traverses")
-    assert plan["steps"][-1]["paper"] == "night_traverses"
+    plan = printed("plan", run, "--target", "sensor_network")
+    assert plan["steps"][-1]["paper"] == "sensor_network"
     assert all(step["title"] and step["why"] for step in plan["steps"])
     assert Path(plan["picture"]).parent == run / "plans"
     assert ElementTree.parse(plan["picture"]).getroot().tag.endswith("svg")
