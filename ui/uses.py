@@ -30,8 +30,9 @@ def show_reply(run: str, request: Request, settings: Settings, *, as_json: bool,
     console = open_console()
     if steps and reply.answer:
         show_text(console, "\n".join(f"{n}. {step.text}" for n, step in enumerate(reply.answer.steps, 1)) + "\n", "dim")
-    show_text(console, described(result_of(reply), folder))
-    if reply.use != "note" and folder.review.load().sample:
+    text = described(result_of(reply), folder)
+    show_text(console, text)
+    if reply.use != "note" and folder.review.load().sample and SAMPLE_NOTICE not in text:
         console.print(f"\n{SAMPLE_NOTICE}", style="yellow")
     if picture:
         console.print(f"\nThe picture is {picture}", style="bold")
