@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable
+from multiprocessing.context import SpawnContext
 from types import TracebackType
 from typing import ParamSpec, Self, TypeVar
 
@@ -36,11 +37,11 @@ def _die_with(parent: multiprocessing.process.BaseProcess) -> None:
 
 
 class Workers:
-    def __init__(self, count: int | None = None) -> None:
+    def __init__(self, count: int | None = None, context: SpawnContext | None = None) -> None:
         self._pool = ProcessPool(
             max_workers=count or min(os.cpu_count() or 1, _MOST_WORKERS),
             initializer=_prepare_worker,
-            context=multiprocessing.get_context("spawn"),
+            context=context or multiprocessing.get_context("spawn"),
         )
 
     async def run(

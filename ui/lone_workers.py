@@ -4,15 +4,12 @@ A spawned process imports its parent's main module, so a script with no `if __na
 every worker. Our tasks all live in litdeck, and need nothing from that module.
 """
 
-import os
 from functools import cache
 from multiprocessing import spawn
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any
 
-from pebble import ProcessPool
-
-from ..services.workers import _MOST_WORKERS, Workers, _prepare_worker
+from ..services.workers import Workers
 
 _NAME = "litdeck-worker"
 
@@ -41,5 +38,4 @@ def _hide_main_module() -> None:
 
 class LoneWorkers(Workers):
     def __init__(self, count: int | None = None) -> None:
-        count = count or min(os.cpu_count() or 1, _MOST_WORKERS)
-        self._pool = ProcessPool(max_workers=count, initializer=_prepare_worker, context=_LoneContext())
+        super().__init__(count, _LoneContext())
