@@ -22,7 +22,15 @@ class Settings(BaseSettings):
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("litdeck") / "cache")
     model_dir: Path = Field(default_factory=lambda: user_cache_path("litdeck") / "models")
     plans_dir: Path | None = None
+    cache_mb: int = Field(default=5000, ge=0)
+
     xmpp: str | None = None
+    xmpp_account: str | None = None  # NAME@DOMAIN, which all agents share
+    xmpp_password: SecretStr | None = None
+    xmpp_ca: Path | None = None  # the authority that signed the server's certificate, if the system does not know it
+    cluster: str | None = None  # a Dask scheduler
+    qdrant_url: str | None = None
+    qdrant_key: SecretStr | None = None
 
     max_papers: int = Field(default=10, ge=1, le=1000)
     strictness: Strictness = "normal"
@@ -37,6 +45,7 @@ class Settings(BaseSettings):
     model_timeout: float = Field(default=180, gt=0)
     model_context: int = Field(default=8192, ge=2048)
     model_concurrency: int = Field(default=4, ge=1)
+    budget: float | None = Field(default=None, ge=0, allow_inf_nan=False)  # US dollars, for one run's model calls
 
     embedding_model: str = DEFAULT_EMBEDDING_MODEL
     pdf_reader: Literal["geometry", "docling"] = "geometry"
@@ -64,12 +73,14 @@ class Settings(BaseSettings):
     def has_login(self) -> bool:
         return bool(self.ui_passwords or self.oidc_issuer)
 
-    @field_validator("out", "cache_dir", "model_dir", "plans_dir")
+    @field_validator("out", "cache_dir", "model_dir", "plans_dir", "xmpp_ca")
     @classmethod
     def _expand_home(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()
 
-    @field_validator("model_url", "openalex_url", "arxiv_url", "europepmc_url", "tavily_url", "ui_url", "oidc_issuer")
+    @field_validator(
+        "model_url", "openalex_url", "arxiv_url", "europepmc_url", "tavily_url", "qdrant_url", "ui_url", "oidc_issuer"
+    )
     @classmethod
     def _require_web_address(cls, url: str | None) -> str | None:
         if url is None:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from multiprocessing.context import SpawnContext
 from types import TracebackType
 from typing import ParamSpec, Self, TypeVar
+from weakref import WeakKeyDictionary
 
 from pebble import ProcessExpired, ProcessPool
 
@@ -38,8 +39,11 @@ def _die_with(parent: multiprocessing.process.BaseProcess) -> None:
 
 class Workers:
     def __init__(self, count: int | None = None, context: SpawnContext | None = None) -> None:
+        self.count = count or min(os.cpu_count() or 1, _MOST_WORKERS)
+        self.is_remote = False  # whether `offload` runs its tasks on other machines
+        self._turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
         self._pool = ProcessPool(
-            max_workers=count or min(os.cpu_count() or 1, _MOST_WORKERS),
+            max_workers=self.count,
             initializer=_prepare_worker,
             context=context or multiprocessing.get_context("spawn"),
         )
@@ -56,6 +60,19 @@ class Workers:
         except ProcessExpired:
             raise WorkerLost("it crashed the process that worked on it") from None
         return result
+
+    async def offload(self, seconds: float, task: Callable[..., Result], /, *args: object) -> Result:
+        """`run`, for a task that touches no file of ours, and so may go to a cluster."""
+        return await self.run(seconds, task, *args)
+
+    def turn(self) -> asyncio.Semaphore:
+        """Held while a paper is in memory for a task, so that a thousand of them wait on disk."""
+        return self._turns.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(self.side_by_side))
+
+    @property
+    def side_by_side(self) -> int:
+        """How many tasks to have under way so that no worker waits."""
+        return 2 * self.count
 
     def __enter__(self) -> Self:
         return self

@@ -10,6 +10,8 @@ import typer
 from ..services.errors import BadInput, LitdeckError
 from . import use_commands
 from .flags import (
+    Budget,
+    Cluster,
     Exclude,
     Include,
     Json,
@@ -74,6 +76,8 @@ def review(
     out: Out = None,
     xmpp: Xmpp = None,
     json: Json = False,
+    cluster: Cluster = None,
+    budget: Budget = None,
 ) -> None:
     """Find, screen and read the papers on a question; write the review and the deck."""
     from ..services.questions.models import Limits
@@ -91,6 +95,8 @@ def review(
         model=model,
         out=out,
         xmpp=xmpp,
+        cluster=cluster,
+        budget=budget,
     )
     request = Request(
         question=question,
@@ -119,6 +125,8 @@ def demo(
     out: Out = None,
     xmpp: Xmpp = None,
     json: Json = False,
+    cluster: Cluster = None,
+    budget: Budget = None,
 ) -> None:
     """Review seven invented sample papers. Needs no source and no key, and asks nothing."""
     from ..services.demo.catalogue import DEMO_QUESTION, sample_papers
@@ -127,7 +135,9 @@ def demo(
     from .reviews import begin
 
     # A model set for other work is not used unasked: the demo is meant to cost nothing.
-    settings = load_settings(slides=slides, citation_style=citation_style, out=out, xmpp=xmpp)
+    settings = load_settings(
+        slides=slides, citation_style=citation_style, out=out, xmpp=xmpp, cluster=cluster, budget=budget
+    )
     settings = settings.model_copy(update={"model": model, "vision_model": None})
     request = Request(
         question=DEMO_QUESTION,
@@ -161,13 +171,15 @@ def resume(
     out: Out = None,
     xmpp: Xmpp = None,
     json: Json = False,
+    cluster: Cluster = None,
+    budget: Budget = None,
 ) -> None:
     """Go on from a run's last finished step, or from the gate at which it waits."""
     from ..services.runs.library import find_run
     from ..services.settings import load_settings
     from .reviews import carry_on
 
-    settings = load_settings(out=out, xmpp=xmpp)
+    settings = load_settings(out=out, xmpp=xmpp, cluster=cluster, budget=budget)
     carry_on(find_run(run, settings.out), settings, yes=yes, as_json=json)
 
 
@@ -200,6 +212,8 @@ def screen(
     ris: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the included and unsure ones here.")] = None,
     model: Model = None,
     json: Json = False,
+    cluster: Cluster = None,
+    budget: Budget = None,
 ) -> None:
     """Rank exported records, and give each a decision and a reason."""
     from ..services.settings import load_settings
@@ -208,7 +222,7 @@ def screen(
     screen_records(
         question,
         records or [],
-        load_settings(strictness=strictness, model=model),
+        load_settings(strictness=strictness, model=model, cluster=cluster, budget=budget),
         include=include or [],
         exclude=exclude or [],
         decisions=decisions,

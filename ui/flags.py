@@ -10,6 +10,12 @@ Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where run folders
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Pass every gate without asking.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 Xmpp = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Use this XMPP server, not the embedded one.")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Parse and embed on this Dask scheduler, such as tcp://host:8786.")
+]
+Budget = Annotated[
+    float | None, typer.Option(metavar="USD", help="Stop, resumably, before the run's model calls cost more.")
+]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="A LiteLLM model name, such as ollama/llama3.2.")]
 Slides = Annotated[int | None, typer.Option(metavar="N", help="The deck's length.", show_default="15")]
 SlidesPerPaper = Annotated[

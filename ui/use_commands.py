@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..services.errors import BadInput
-from .flags import Json, Model, Out, RunName, Xmpp, Yes
+from .flags import Budget, Cluster, Json, Model, Out, RunName, Xmpp, Yes
 
 
 def ask(
@@ -115,20 +115,32 @@ def add(
     out: Out = None,
     xmpp: Xmpp = None,
     json: Json = False,
+    cluster: Cluster = None,
+    budget: Budget = None,
 ) -> None:
     """Add papers to a finished review, and write its report and deck again."""
     from ..services.settings import load_settings
     from .growing import add_to
 
-    add_to(run, [*(items or []), *(papers or [])], load_settings(out=out, xmpp=xmpp), yes=yes, as_json=json)
+    settings = load_settings(out=out, xmpp=xmpp, cluster=cluster, budget=budget)
+    add_to(run, [*(items or []), *(papers or [])], settings, yes=yes, as_json=json)
 
 
-def update(run: RunName, yes: Yes = False, out: Out = None, xmpp: Xmpp = None, json: Json = False) -> None:
+def update(
+    run: RunName,
+    yes: Yes = False,
+    out: Out = None,
+    xmpp: Xmpp = None,
+    json: Json = False,
+    cluster: Cluster = None,
+    budget: Budget = None,
+) -> None:
     """Repeat a finished review's searches, read what is new, and say what changed."""
     from ..services.settings import load_settings
     from .growing import bring_up_to_date
 
-    bring_up_to_date(run, load_settings(out=out, xmpp=xmpp), yes=yes, as_json=json)
+    settings = load_settings(out=out, xmpp=xmpp, cluster=cluster, budget=budget)
+    bring_up_to_date(run, settings, yes=yes, as_json=json)
 
 
 COMMANDS: tuple[Callable[..., None], ...] = (ask, plan, trace, gaps, add, update)

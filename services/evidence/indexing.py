@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from ..errors import LitdeckError
-from ..files import replacing
+from ..files import write_atomically
 from ..reading.models import Document
 from .embedding import EmbeddingModel, Vectors, embed
 from .keywords import TermWeights, weigh_passages
@@ -35,6 +35,13 @@ class IndexedPaper(BaseModel):
 
 def index_paper(paper_id: str, document: Document, model: EmbeddingModel | None, folder: Path) -> int:
     """Write the paper's index and return the number of its chunks. Runs in a worker."""
+    archive = build_index(document, model)
+    write_atomically(index_file(paper_id, folder), archive)
+    return len(read_index(paper_id, folder)[0].chunks)
+
+
+def build_index(document: Document, model: EmbeddingModel | None) -> bytes:
+    """The content of an index file. Runs in a worker."""
     from .chunking import LONGEST_HEADING, chunk_sentences
 
     groups = chunk_sentences([sentence for sentence in split_document(document) if sentence.part != "boilerplate"])
@@ -42,12 +49,13 @@ def index_paper(paper_id: str, document: Document, model: EmbeddingModel | None,
     chunks = [Chunk(sentences=group, terms=terms) for group, terms in zip(groups, weigh_passages(texts), strict=True)]
     indexed = IndexedPaper(model=model.name if model else None, chunks=chunks)
     vectors = embed(model, texts) if model else None
-    with replacing(_path(paper_id, folder)) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(_CHUNKS, indexed.model_dump_json())
         if vectors is not None:
             with archive.open(_VECTORS, "w") as file:
                 np.save(file, vectors, allow_pickle=False)
-    return len(chunks)
+    return packed.getvalue()
 
 
 def is_indexed(paper_id: str, folder: Path, model: EmbeddingModel | None = None) -> bool:
@@ -60,7 +68,7 @@ def is_indexed(paper_id: str, folder: Path, model: EmbeddingModel | None = None)
 
 
 def read_index(paper_id: str, folder: Path) -> tuple[IndexedPaper, Vectors | None]:
-    path = _path(paper_id, folder)
+    path = index_file(paper_id, folder)
     try:
         with zipfile.ZipFile(path) as archive:
             indexed = IndexedPaper.model_validate_json(archive.read(_CHUNKS))
@@ -70,5 +78,5 @@ def read_index(paper_id: str, folder: Path) -> tuple[IndexedPaper, Vectors | Non
     return indexed, vectors
 
 
-def _path(paper_id: str, folder: Path) -> Path:
+def index_file(paper_id: str, folder: Path) -> Path:
     return folder / f"{paper_id}.zip"

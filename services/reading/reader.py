@@ -7,7 +7,7 @@ from typing import Literal
 from .models import Document, UnreadablePaper
 
 SUFFIXES = frozenset({".pdf", ".xml", ".nxml", ".md", ".markdown", ".txt"})  # compare with `path.suffix.lower()`
-READER_VERSION = 4  # raise it when the same file would be read differently
+READER_VERSION = 4
 MAX_FILE_BYTES = 500 * 2**20
 MAX_TEXT_BYTES = 50 * 2**20  # of XML, Markdown or plain text
 
@@ -35,10 +35,7 @@ def read_paper(
 
 
 def _read(path: Path, figure_dir: Path | None, pdf_reader: PdfReader) -> Document:
-    suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise UnreadablePaper(f"it is not of a kind that can be read; use one of {', '.join(sorted(SUFFIXES))}")
-    data = _contents(path, MAX_FILE_BYTES if suffix == ".pdf" else MAX_TEXT_BYTES)
+    data, suffix = _contents(path), path.suffix.lower()
     if suffix == ".pdf":
         return _read_pdf(data, figure_dir, pdf_reader)
     if suffix in (".xml", ".nxml"):
@@ -50,16 +47,24 @@ def _read(path: Path, figure_dir: Path | None, pdf_reader: PdfReader) -> Documen
     return read_plain(data)
 
 
-def _contents(path: Path, limit: int) -> bytes:
+def check_file(path: Path) -> None:
+    """Raise UnreadablePaper for what can be told without reading it."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise UnreadablePaper(f"it is not of a kind that can be read; use one of {', '.join(sorted(SUFFIXES))}")
+    limit = MAX_FILE_BYTES if path.suffix.lower() == ".pdf" else MAX_TEXT_BYTES
     try:
         if not path.is_file():
             raise UnreadablePaper("it is missing or is not a file; check the path")
         if path.stat().st_size > limit:
             raise UnreadablePaper(f"it is larger than the limit of {limit // 2**20} MB; split or compress it")
-        data = path.read_bytes()
+        path.open("rb").close()
     except OSError as error:
         raise UnreadablePaper(f"it cannot be opened ({error.strerror}); check its permissions") from error
-    if not data.strip():
+
+
+def _contents(path: Path) -> bytes:
+    check_file(path)
+    if not (data := path.read_bytes()).strip():
         raise UnreadablePaper("it is empty; download or save it again")
     return data
 
@@ -82,7 +87,7 @@ def _with_metadata_of(companion: Path, document: Document) -> Document:
     try:
         from .jats import read_metadata
 
-        known = read_metadata(_contents(companion, MAX_TEXT_BYTES))
+        known = read_metadata(_contents(companion))
     except UnreadablePaper:
         return document
     fields = ("title", "authors", "year", "doi", "arxiv_id")

@@ -62,7 +62,7 @@ class Embedder:
             nonlocal done
             for places in batches:
                 batch = [texts[place] for place in places]
-                fresh = await self._workers.run(_BATCH_SECONDS, embed, self._model, batch)
+                fresh = await self._workers.offload(_BATCH_SECONDS, embed, self._model, batch)
                 self._cache.keep(batch, fresh)
                 for place, row in zip(places, fresh, strict=True):
                     rows[place] = row

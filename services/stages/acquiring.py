@@ -4,6 +4,7 @@ import asyncio
 import shutil
 from collections import defaultdict
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 
 from ..acquisition.by_hand import BY_HAND_FILE, as_text, to_fetch_by_hand
@@ -11,13 +12,14 @@ from ..acquisition.download import Downloader, DownloadFailed
 from ..acquisition.identity import is_same_paper
 from ..acquisition.routes import Fetcher, Lead, leads_to, read_markup
 from ..acquisition.web_page import read_web_page
+from ..caching.store import Cache
 from ..demo.catalogue import is_sample
 from ..errors import LitdeckError
-from ..evidence.indexing import index_paper, is_indexed
+from ..evidence.indexing import build_index, index_file, is_indexed
 from ..files import write_atomically
 from ..reading.markdown import to_markdown
 from ..reading.models import Document, Paragraph, Section, UnreadablePaper
-from ..reading.reader import read_paper
+from ..reading.parsing import parse_paper
 from ..runs.models import OwnFile, Reading, Research, Route
 from ..sources.http import open_session
 from ..sources.models import Paper
@@ -77,10 +79,7 @@ class Acquiring:
     async def _parse(self, paper: str, file: str, companion: str | None = None) -> Document:
         path, figures = self._folder.path / file, self._folder.figures(paper)
         other = self._folder.path / companion if companion else None
-        settings = self._run.settings
-        return await self._run.workers.run(
-            settings.parse_timeout, read_paper, path, figures, other, pdf_reader=settings.pdf_reader
-        )
+        return await parse_paper(self._run.workers, self._run.settings, path, figures, other)
 
     def chosen(self) -> list[str]:
         self._papers = {candidate.paper.id: candidate.paper for candidate in self._folder.ledger.load().chosen()}
@@ -194,16 +193,23 @@ class Acquiring:
         return candidate.paper.id
 
     async def index(self, paper: str) -> None:
+        async with self._run.workers.turn():
+            await self._index(paper)
+        self._settle()
+
+    async def _index(self, paper: str) -> None:
         document = self._folder.document(paper).load()
         notice = f"> {SAMPLE_NOTICE}\n\n" if is_sample(document) else ""
         write_atomically(self._folder.text(paper), notice + to_markdown(document))
         embedding = await self._run.embedding()
         if not is_indexed(paper, self._folder.index, embedding):
+            build = partial(self._run.workers.offload, WORK_SECONDS, build_index, document, embedding)
+            cache = Cache(self._run.settings.cache_dir, "indexes")
             try:
-                await self._run.workers.run(WORK_SECONDS, index_paper, paper, document, embedding, self._folder.index)
+                index = await cache.remembered(build, document, embedding.name if embedding else None)
+                write_atomically(index_file(paper, self._folder.index), index)
             except WorkerLost as error:
                 self._folder.reading(paper).save(Reading(outcome="lost", failures=[f"indexing failed: {error}"]))
-        self._settle()
 
     def _settle(self) -> None:
         self._settled += 1

@@ -1,0 +1,1 @@
+"""Work that is kept between runs, under LITDECK_CACHE_DIR."""
