@@ -17,3 +17,11 @@ class NoEvidence(LitdeckError):
 
 class WaitingAtGate(LitdeckError):
     exit_code = 4
+
+
+class BudgetSpent(LitdeckError):
+    """The next model call could pass the budget. Unlike a model's failure, it is never a cause to fall back."""
+
+
+class PriceUnknown(BadInput):
+    """There is a budget, and no price by which to keep it."""

@@ -18,6 +18,8 @@ from ...config import Settings
 from ..errors import BadInput
 from ..text import one_line
 from .ollama import is_loopback, ollama_url
+from .prices import worst_cost
+from .reply_size import MOST_REPLY_MB, metered
 
 FailureKind = Literal["key", "model", "request", "too_long", "busy", "server", "timeout", "unreachable"]
 
@@ -62,10 +64,11 @@ class Completion:
 
 
 class RequestFailed(Exception):
-    def __init__(self, kind: FailureKind, message: str, retry_after: float | None = None) -> None:
+    def __init__(self, kind: FailureKind, message: str, retry_after: float | None = None, billed: bool = False) -> None:
         super().__init__(message)
         self.kind = kind
         self.retry_after = retry_after
+        self.billed = billed  # the provider may have done the work, and charge for it
 
 
 @cache
@@ -96,6 +99,7 @@ class Provider:
         # LiteLLM's "ollama/" route flattens the messages into one prompt.
         self._model = re.sub(r"^ollama/", "ollama_chat/", self._name)
         self._bare_name, provider = self._identify()
+        self._provider = provider
         self.is_ollama = provider in _OLLAMA
         if self.is_ollama:
             self._url = re.sub(r"/(?:v1|api)$", "", self._url or os.environ.get("OLLAMA_API_BASE") or ollama_url())
@@ -112,8 +116,28 @@ class Provider:
     def is_local(self) -> bool:
         return self.is_ollama or is_loopback(urlsplit(self._url or "").hostname or "")
 
+    @property
+    def server(self) -> str:
+        return self._url or self._provider
+
+    def worst_cost(self, messages: list[Message], max_tokens: int, schema: type[BaseModel]) -> float | None:
+        """In US dollars; None if the price is unknown."""
+        if self.is_ollama:
+            return 0.0
+        return worst_cost(self._litellm, self._provider, self._bare_name, messages, schema, max_tokens)
+
     def complete(self, messages: list[Message], max_tokens: int, schema: type[BaseModel] | None) -> Completion:
         """With no `schema` the request holds nothing that a provider may not know."""
+        with metered() as meter:
+            try:
+                return self._complete(messages, max_tokens, schema)
+            except RequestFailed:
+                if not meter.exceeded:
+                    raise
+        message = f"{self._name} sent a reply of more than {MOST_REPLY_MB} MB. Check the model and LITDECK_MODEL_URL."
+        raise RequestFailed("too_long", message, billed=True)
+
+    def _complete(self, messages: list[Message], max_tokens: int, schema: type[BaseModel] | None) -> Completion:
         options: dict[str, Any] = {"response_format": schema, "temperature": 0} if schema else {}
         if self.is_ollama:
             options["num_ctx"] = self._settings.model_context
@@ -187,7 +211,8 @@ class Provider:
             way_out = (
                 "Start Ollama with `ollama serve`" if self.is_ollama else "Check the network and LITDECK_MODEL_URL"
             )
-            return RequestFailed("unreachable", f"Cannot reach {server} for {self._name}. {way_out}.")
+            message = f"Cannot reach {server} for {self._name}. {way_out}."
+            return RequestFailed("unreachable", message, billed="ConnectError" not in kinds)
         if status in (401, 403) or "AuthenticationError" in kinds:
             fault = "needs a key" if self._key == _NO_KEY else "refused the key"
             return RequestFailed(
@@ -220,7 +245,8 @@ class Provider:
 
     def timed_out(self) -> RequestFailed:
         seconds = self._settings.model_timeout
-        return RequestFailed("timeout", f"{self._name} gave no reply in {seconds:g} s. Raise LITDECK_MODEL_TIMEOUT.")
+        message = f"{self._name} gave no reply in {seconds:g} s. Raise LITDECK_MODEL_TIMEOUT."
+        return RequestFailed("timeout", message, billed=True)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -40,6 +40,7 @@ class RunOptions(BaseModel):
     model: str | None = None
     embedding_model: str
     unasked: list[Gate] = []  # gates that are switched off
+    budget: float | None = None  # US dollars, for all of the run's model calls
 
 
 class OwnFile(BaseModel):

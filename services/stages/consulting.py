@@ -17,7 +17,8 @@ from ..answering.routing import Route
 from ..answering.splitting import Part
 from ..errors import LitdeckError
 from ..evidence.embedding import EmbeddingModel
-from ..language.gateway import ModelGateway
+from ..language.gateway import Account
+from ..language.spending import Purse
 from ..reading.models import Document
 from ..runs.folder import RunFolder
 from ..workers import Workers
@@ -55,11 +56,12 @@ class Consulted(Run):
         self.searcher = searcher
         self.can_write = os.access(folder.path, os.W_OK)
         if settings.model:
-            self.model = ModelGateway(settings, settings.model, self._record_call)
+            self.model = self._gateway(settings, settings.model)
         self._open_folder()
 
     def open_case(self, request: Request) -> None:
         self._open_folder()
+        self._account.purse.reopen()
         self.holdings = holdings_of(self.folder, self.settings)
         self.case = Case(request, self.names())
 
@@ -90,6 +92,11 @@ class Consulted(Run):
 
     def save(self) -> None:
         pass
+
+    def _open_account(self) -> Account:
+        """A consultation has a budget of its own, and a question that is put again is answered anew."""
+        way_out = "Raise LITDECK_BUDGET, as to {budget}, and ask again."
+        return Account(Purse(self.settings.budget, way_out=way_out), halt=self._halt)
 
     def _open_folder(self) -> None:
         """Anew for each request, as a folder remembers what it has read."""

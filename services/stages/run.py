@@ -1,16 +1,19 @@
 """One run in progress: its folder, its tools, and the bookkeeping that every stage shares."""
 
 import asyncio
+import shlex
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from functools import cached_property
 
 from ...config import Settings
-from ..errors import LitdeckError
+from ..errors import LitdeckError, PriceUnknown
 from ..evidence.embedding import EmbeddingModel, is_downloaded, prepare
-from ..language.gateway import ModelGateway
+from ..language.gateway import Account, ModelGateway
+from ..language.memory import ReplyMemory
 from ..language.models import ModelCall
+from ..language.spending import Purse, dollars
 from ..runs.folder import RunFolder
 from ..runs.models import Manifest, Stage, StageCost, State
 from ..runs.trace import append_trace
@@ -31,8 +34,11 @@ class Run:
         self.workers = workers
         self.manifest: Manifest = folder.manifest.load()
         self.options = self.manifest.settings
-        self.model = ModelGateway(settings, self.options.model, self._record_call) if self.options.model else None
+        self.on_halt: Callable[[LitdeckError], Awaitable[None]] | None = None  # ends the agents' work
         self._notify = notify
+        self._budget_before = self.options.budget
+        self._account = self._open_account()
+        self.model = self._gateway(settings, self.options.model) if self.options.model else None
         self._stage: Stage | None = None
         self._announced: Stage | None = None
         self._since = time.monotonic()
@@ -90,7 +96,29 @@ class Run:
             return None
         if (self.options.model or name).partition("/")[0] != name.partition("/")[0]:  # they are another provider's
             settings = settings.model_copy(update={"model_url": None, "model_key": None})
-        return ModelGateway(settings, name, self._record_call)
+        return self._gateway(settings, name)
+
+    def _gateway(self, settings: Settings, model: str) -> ModelGateway:
+        return ModelGateway(settings, model, self._record_call, self._account)
+
+    def _open_account(self) -> Account:
+        """The run keeps its budget until it is given another."""
+        before, given, work = self.options.budget, self.settings.budget, self.folder.work
+        if given is not None:
+            self.options.budget = given
+            if before is not None and given > before:
+                raised = f"The run's budget goes from {dollars(before)} to {dollars(given)}"
+                self._notify(Notice(text=f"{raised}, as --budget or LITDECK_BUDGET asks."))
+        recorded = sum(stage.cost_usd for stage in self.manifest.stages.values())
+        way_out = f"To allow more: litdeck resume {shlex.quote(str(self.folder.path))} --budget {{budget}}"
+        purse = Purse(self.options.budget, work / "spending.jsonl", recorded, way_out)
+        return Account(purse, ReplyMemory(work / "model_replies"), self._halt)
+
+    async def _halt(self, error: LitdeckError) -> None:
+        if isinstance(error, PriceUnknown):  # a budget that cannot be kept would bar the run for ever
+            self.options.budget = self._budget_before
+        if self.on_halt:
+            await self.on_halt(error)
 
     def _cost(self) -> StageCost:
         return self.manifest.stages.setdefault(self._stage or "understand", StageCost())
@@ -102,3 +130,4 @@ class Run:
         cost.prompt_tokens += call.prompt_tokens
         cost.completion_tokens += call.completion_tokens
         cost.cost_usd += call.cost_usd or 0
+        self.save()  # a reply that is recalled after a kill is not counted again

@@ -105,6 +105,7 @@ def start_run(request: Request, settings: Settings) -> RunFolder:
         model=settings.model,
         embedding_model=settings.embedding_model,
         unasked=request.unasked,
+        budget=settings.budget,
     )
     possible(understand(question, now().year).limits.under(request.limits), now().year)
     given = find_papers(request.papers)

@@ -9,7 +9,7 @@ from ..checking.context import acronyms_in
 from ..checking.judge import Judge, room_for_pairs
 from ..checking.models import Pair, Verdict
 from ..claims.models import Claim
-from ..errors import LitdeckError
+from ..errors import BudgetSpent, LitdeckError
 from ..language.budget import in_batches, size_of
 from ..language.models import LanguageModel, ModelFailed
 from ..text import one_line
@@ -77,6 +77,8 @@ class Critic:
             try:
                 for pair, verdict in zip(batch, await self._judge.judge(batch), strict=True):
                     verdicts[pair.claim, pair.evidence] = verdict
+            except BudgetSpent:
+                raise
             except LitdeckError as error:
                 self._warn(f"A check of the synthesis failed: {str(error).rstrip('.')}.")
 

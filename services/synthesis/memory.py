@@ -8,8 +8,9 @@ from pydantic import TypeAdapter
 
 from ..checking.judge import Judge
 from ..checking.models import Context, Pair, Verdict
+from ..errors import LitdeckError
 from ..language.models import LanguageModel, Prompt, Reply
-from ..runs.stored import Stored
+from ..runs.stored import Stored, Value
 
 _VERDICTS: TypeAdapter[list[Verdict]] = TypeAdapter(list[Verdict])
 
@@ -22,7 +23,7 @@ class RememberingModel:
     async def ask(self, prompt: Prompt, schema: type[Reply], check: Callable[[Reply], None] | None = None) -> Reply:
         path = _file(self._folder, prompt.task, prompt.instructions, prompt.material.model_dump_json())
         stored = Stored(path, TypeAdapter(schema))
-        if not stored.exists():
+        if not _is_sound(stored):
             stored.save(await self._model.ask(prompt, schema, check))
         return stored.load()
 
@@ -34,9 +35,17 @@ class RememberingJudge:
 
     async def judge(self, pairs: Sequence[Pair], context: Context | None = None) -> list[Verdict]:
         stored = Stored(_file(self._folder, "verdicts", *(pair.model_dump_json() for pair in pairs)), _VERDICTS)
-        if not stored.exists():
+        if not _is_sound(stored):
             stored.save(await self._judge.judge(pairs, context))
         return stored.load()
+
+
+def _is_sound(stored: Stored[Value]) -> bool:
+    try:
+        stored.load()
+    except LitdeckError:
+        return False
+    return True
 
 
 def _file(folder: Path, task: str, *question: str) -> Path:
