@@ -111,9 +111,16 @@ class FinishedRun:
         return latest_changes(self._folder())
 
 
-def open_run(run: Place, *, model: str | None = None, out: Place | None = None, xmpp: str | None = None) -> FinishedRun:
+def open_run(
+    run: Place,
+    *,
+    model: str | None = None,
+    out: Place | None = None,
+    xmpp: str | None = None,
+    cluster: str | None = None,
+) -> FinishedRun:
     """A finished review, by its folder or by the start of its name under `out`."""
-    settings = load_settings(model=model, out=out, xmpp=xmpp)
+    settings = load_settings(model=model, out=out, xmpp=xmpp, cluster=cluster)
     return FinishedRun(finished_run(run, settings).path, settings)
 
 
@@ -137,10 +144,17 @@ def review(
     out: Place | None = None,
     xmpp: str | None = None,
     progress: OnProgress = None,
+    cluster: str | None = None,
 ) -> FinishedRun:
     """Find, screen and read the papers on a question, and write the review and the deck. Passes every gate."""
     settings = load_settings(
-        max_papers=max_papers, slides=slides, citation_style=citation_style, model=model, out=out, xmpp=xmpp
+        max_papers=max_papers,
+        slides=slides,
+        citation_style=citation_style,
+        model=model,
+        out=out,
+        xmpp=xmpp,
+        cluster=cluster,
     )
     try:
         request = Request(

@@ -1,4 +1,4 @@
-"""The background loop behind the Python API: one XMPP server and one pool of workers for the whole process."""
+"""The background loop behind the Python API: XMPP servers and pools of workers that last as long as the process."""
 
 import asyncio
 import atexit
@@ -18,7 +18,8 @@ from ..services.errors import BadInput, LitdeckError
 from ..services.runs.folder import RunFolder
 from ..services.runs.models import Decision, Gate
 from ..services.stages.events import RunEvent
-from .lone_workers import LoneWorkers
+from ..services.workers import Workers
+from .lone_workers import LoneWorkers, lone_workers_for
 
 _STOPPING_SECONDS = 15
 _GLANCE_SECONDS = 0.2
@@ -40,7 +41,8 @@ class Backstage:
     """Its methods block, and may be called from any thread, whether or not that runs a loop of its own."""
 
     def __init__(self) -> None:
-        self._workers = LoneWorkers()
+        self._pools = contextlib.ExitStack()
+        self._workers: dict[str | None, Workers] = {}  # by cluster
         self._servers = contextlib.AsyncExitStack()
         self._addresses: dict[str | None, Address] = {}
         self._connecting = asyncio.Lock()
@@ -73,7 +75,7 @@ class Backstage:
             replying.cancel()
 
     def close(self) -> None:
-        with self._workers, contextlib.suppress(TimeoutError):
+        with self._pools, contextlib.suppress(TimeoutError):
             asyncio.run_coroutine_threadsafe(self._wind_down(), self._loop).result(_STOPPING_SECONDS)
         self._loop.call_soon_threadsafe(self._loop.stop)
 
@@ -83,9 +85,15 @@ class Backstage:
                 self._addresses[external] = await self._servers.enter_async_context(xmpp_server(external))
             return self._addresses[external]
 
+    def _workers_for(self, settings: Settings) -> Workers:
+        if settings.cluster not in self._workers:
+            # Not entered: a cluster is sought when there is work for it, so a finished review can be asked without.
+            self._workers[settings.cluster] = self._pools.push(lone_workers_for(settings))
+        return self._workers[settings.cluster]
+
     async def _conduct(self, folder: RunFolder, settings: Settings, user: _Unattended) -> None:
         try:
-            await conduct(folder, settings, user, await self._address(settings.xmpp), self._workers)
+            await conduct(folder, settings, user, await self._address(settings.xmpp), self._workers_for(settings))
         except OSError as error:
             raise LitdeckError(f"The run stopped: {error}.") from error
         finally:
@@ -99,7 +107,7 @@ class Backstage:
                 if self._warm is None or self._warm[0] != stamp:
                     await self._dismiss()
                     address, searcher = await self._address(settings.xmpp), self._desk.enter_context(LoneWorkers(1))
-                    opening = consultation(folder, settings, address, self._workers, searcher)
+                    opening = consultation(folder, settings, address, self._workers_for(settings), searcher)
                     self._warm = stamp, await self._desk.enter_async_context(opening)
                 return await self._warm[1].put(request)
             except BaseException as error:

@@ -11,6 +11,7 @@ from rich.text import Text
 from ..agents.standalone import try_agents
 from ..config import Settings
 from ..services.checkup import Checkup, Finding, tried
+from ..services.cluster import try_cluster
 from ..services.sources.clients import DEFAULT_SOURCES, SOURCE_NAMES
 from ..services.workers import Workers
 from .console import open_console
@@ -24,6 +25,8 @@ async def _findings(settings: Settings, workers: Workers, offline: bool) -> Asyn
     yield await tried("Agents", lambda: try_agents(settings, workers), needed=True)
     yield await tried("PDF reading", checkup.reading, needed=True)
     yield await tried("Embedding model", checkup.embedding, needed=False, loss="Reviews will use keywords alone.")
+    if settings.cluster:
+        yield await tried("Dask cluster", partial(try_cluster, settings.cluster, settings), needed=True)
     yield await tried("LibreOffice", checkup.office, needed=False, loss="Reviews will have no final.pdf.")
     if not offline:
         loss = "Reviews go on without it."

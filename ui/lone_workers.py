@@ -9,6 +9,8 @@ from multiprocessing import spawn
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any
 
+from ..config import Settings
+from ..services.cluster import workers_for
 from ..services.workers import Workers
 
 _NAME = "litdeck-worker"
@@ -39,3 +41,7 @@ def _hide_main_module() -> None:
 class LoneWorkers(Workers):
     def __init__(self, count: int | None = None) -> None:
         super().__init__(count, _LoneContext())
+
+
+def lone_workers_for(settings: Settings) -> Workers:
+    return workers_for(settings, context=_LoneContext())

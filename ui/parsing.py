@@ -9,7 +9,7 @@ from ..config import Settings
 from ..services.errors import BadInput
 from ..services.reading.markdown import to_markdown
 from ..services.reading.models import Document, UnreadablePaper
-from ..services.reading.reader import read_paper
+from ..services.reading.parsing import parse_paper
 from ..services.workers import WorkerLost, Workers
 from .console import open_console
 
@@ -38,7 +38,7 @@ def _prepare(folder: Path) -> None:
 async def _read(file: Path, settings: Settings, figures: Path | None) -> Document:
     try:
         with Workers(1) as workers:
-            return await workers.run(settings.parse_timeout, read_paper, file, figures, pdf_reader=settings.pdf_reader)
+            return await parse_paper(workers, settings, file, figures)
     except UnreadablePaper as error:
         raise BadInput(f"{file} was not read: {error}.") from None
     except WorkerLost as error:

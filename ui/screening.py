@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..config import Settings
+from ..services.cluster import workers_for
 from ..services.errors import BadInput, LitdeckError
 from ..services.language.gateway import ModelGateway
 from ..services.questions.models import Understanding
@@ -81,7 +82,7 @@ def screen_records(
     papers = [paper for path in records for paper in _read(path, watcher)]
     kept = _decided(decisions, papers, watcher) if decisions else {}
     watcher.say(f"Screening {counted(len(papers), 'record')} for: {understanding.describe(searching=False)}")
-    with Workers() as workers, watcher.bars:
+    with workers_for(settings) as workers, watcher.bars:
         rows = asyncio.run(_screen(papers, understanding, kept, settings, workers, watcher))
 
     if as_json:

@@ -5,10 +5,11 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from pathlib import Path
 
 from ...config import Settings
+from ..cluster_client import ClusterFailed
 from ..errors import BadInput, LitdeckError
 from ..evidence.embedding import EmbeddingModel, embed, is_downloaded
 from ..reading.models import UnreadablePaper
-from ..reading.reader import read_paper
+from ..reading.parsing import parse_paper
 from ..sources.own_papers import GivenPaper, safe_id
 from ..text import counted, one_line
 from ..workers import Workers
@@ -109,13 +110,16 @@ async def _read(
     """Put the papers on the shelf, and return what is wrong with each of the others."""
     problems: dict[str, str] = {}
     done = 0
+    in_memory = asyncio.Semaphore(workers.side_by_side)  # or every paper would be parsed before one is indexed
 
     async def read(paper: str, file: GivenPaper) -> None:
         nonlocal done
         try:
-            path = _within_limit(file.path, settings)
-            document = await workers.run(settings.parse_timeout, read_paper, path, pdf_reader=settings.pdf_reader)
-            await workers.run(WORK_SECONDS, shelf.add, paper, document)
+            async with in_memory:
+                document = await parse_paper(workers, settings, _within_limit(file.path, settings))
+                await shelf.take_in(paper, document, workers, settings.cache_dir)
+        except ClusterFailed:
+            raise
         except LitdeckError as error:
             problems[paper] = f"{one_line(file.path.name)} was not read: {str(error).rstrip('.')}."
             tell(problems[paper])

@@ -31,7 +31,7 @@ async def fetch_paper(wanted: str, folder: RunFolder, shelf: Shelf, settings: Se
     from ..acquisition.identity import is_same_paper
     from ..acquisition.routes import Fetcher, leads_to
     from ..questions.models import Limits, Query
-    from ..reading.reader import read_paper
+    from ..reading.parsing import parse_paper
     from ..sources.arxiv import Arxiv
     from ..sources.http import open_session
     from ..sources.own_papers import safe_id
@@ -53,10 +53,10 @@ async def fetch_paper(wanted: str, folder: RunFolder, shelf: Shelf, settings: Se
         path.parent.mkdir(parents=True, exist_ok=True)
         await Fetcher(Downloader(session, settings), settings).fetch(paper, leads_to(paper, settings)[0], path)
     try:
-        document = await workers.run(settings.parse_timeout, read_paper, path, pdf_reader=settings.pdf_reader)
+        document = await parse_paper(workers, settings, path)
         if not is_same_paper(paper, document):
             raise LitdeckError("its link leads to another paper")
-        await workers.run(settings.parse_timeout, shelf.add, name, document)
+        await shelf.take_in(name, document, workers, settings.cache_dir)
     except LitdeckError:
         path.unlink(missing_ok=True)
         raise

@@ -7,7 +7,7 @@ from ..acquisition.download import Downloader, DownloadFailed
 from ..acquisition.web_page import read_web_page
 from ..decoding import decoded
 from ..reading.models import Document, UnreadablePaper
-from ..reading.reader import read_paper
+from ..reading.parsing import parse_paper
 from ..runs.models import Reading
 from ..sources.http import open_session
 from ..sources.identifiers import bare_doi
@@ -58,8 +58,7 @@ async def _fetch(run: Run, downloader: Downloader, paper: Paper, url: str) -> Pa
             is_pdf = b"%PDF-" in file.read(1024)
         if is_pdf:
             path = path.replace(path.with_suffix(".pdf"))
-            figures, reader = folder.figures(paper.id), run.settings.pdf_reader
-            document = await run.workers.run(seconds, read_paper, path, figures, None, pdf_reader=reader)
+            document = await parse_paper(run.workers, run.settings, path, folder.figures(paper.id))
         else:
             document = await run.workers.run(seconds, read_page, path, paper.title)
             if document.doi:

@@ -95,10 +95,12 @@ def _studies(papers: Sequence[Paper], firsts: Sequence[int]) -> list[Paper]:
 async def _score(pool: Pool, settings: Settings, workers: Workers, watcher: Watcher) -> None:
     model = EmbeddingModel(name=settings.embedding_model, folder=settings.model_dir)
     try:
-        if not is_downloaded(model):
+        if not (workers.is_remote or is_downloaded(model)):
             watcher.say(f"Downloading the embedding model {model.name}, once.")
             await workers.run(_DOWNLOAD_SECONDS, prepare, model)
         await pool.score(Embedder(model, workers, settings.cache_dir), watcher.step("Reading"))
     except LitdeckError as error:
+        if workers.is_remote:  # the vectors so far are cached, so the same command goes on from here
+            raise
         watcher.say(f"{str(error).rstrip('.')}. Going on with keywords (BM25) alone.")
         await pool.score(None)

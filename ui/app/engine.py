@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from ...config import Settings
+from ...services.cluster import workers_for
 from ...services.errors import BadInput, LitdeckError, NoEvidence, WaitingAtGate
 from ...services.runs.folder import RunFolder
 from ...services.runs.models import Decision
-from ...services.workers import Workers
 from .consultations import Consultations
 from .sitting import Sitting, load_memo, save_memo, trace_length
 from .status import RunState, Status, stages_of
@@ -36,7 +36,8 @@ class Engine:
         self._lock = threading.RLock()  # also held to try a run's own lock, so that no sitting finds it taken
         self._sittings: dict[Path, Sitting] = {}
         self._refusals: dict[Path, tuple[int, str]] = {}  # errors that run.json does not hold, by trace length
-        self._workers = Workers()
+        self._pool = contextlib.ExitStack()
+        self._workers = self._pool.push(workers_for(settings))  # not entered: the app opens while its cluster is down
         self.consultations = Consultations(self._server, self._workers)
         self._held = contextlib.AsyncExitStack()
         self._address: Address | None = None
@@ -187,7 +188,7 @@ class Engine:
             if self._closed:
                 return
             self._closed = True
-        with self._workers, contextlib.suppress(TimeoutError):
+        with self._pool, contextlib.suppress(TimeoutError):
             asyncio.run_coroutine_threadsafe(self._wind_down(), self._loop).result(_CLOSING_SECONDS)
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join(_CLOSING_SECONDS)

@@ -40,10 +40,12 @@ def irrelevant():
 class InProcess:
     """Stands for the workers, to spare the tests their start-up."""
 
+    side_by_side = 2
+
     def __init__(self):
         self.texts = []
 
-    async def run(self, seconds, task, *arguments):
+    async def offload(self, seconds, task, *arguments):
         self.texts += arguments[1] if task is embed else []
         return task(*arguments)
 
