@@ -1,6 +1,7 @@
 """Judges of entailment, for the rewordings that rules cannot settle."""
 
 import asyncio
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,13 +11,15 @@ from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, Field, create_model
 
-from ..language.budget import room_for_material, size_of
+from ..language.budget import context_of_model, in_batches, room_for_material, size_of
 from ..language.models import LanguageModel, ModelFailed, Prompt
 from .controls import EXAM, FALSE_CONTROLS
 from .models import Context, Pair, Verdict
 
 _TOKENS_PER_VERDICT = 30
 _SPARE_TOKENS = 300
+_MOST_AUTHORS = 20
+_CONTEXT_PER_PAIR = 300  # tokens
 _INSTRUCTIONS = """You check claims against evidence quoted from a research paper.
 Judge each item by its own evidence alone, never by what you know or by another item. In the evidence, "we" and "our" \
 mean the paper's authors.
@@ -74,8 +77,15 @@ class ModelJudge:
         if not pairs:
             return []
         await self.require_exam()
+        authors, tokens = context.authors[:_MOST_AUTHORS] if context else [], context_of_model(self._model)
+        most = min(len(pairs), tokens // _CONTEXT_PER_PAIR)
+        room = max(1, room_for_pairs(tokens, most) - len(json.dumps(authors)))
+        batches = in_batches(pairs, lambda pair: min(size_of(pair), room), room, most)  # a larger pair goes alone
+        return [verdict for batch in batches for verdict in await self._judge_batch(batch, authors)]
+
+    async def _judge_batch(self, pairs: Sequence[Pair], authors: list[str]) -> list[Verdict]:
         control = FALSE_CONTROLS[len(pairs) % len(FALSE_CONTROLS)]
-        *verdicts, on_control = await self._ask([*pairs, control], context)
+        *verdicts, on_control = await self._ask([*pairs, control], authors)
         if on_control == "supported":
             raise JudgeDistrusted("the model passed a known-false claim in the same batch, so its verdicts are ignored")
         return verdicts
@@ -85,7 +95,7 @@ class ModelJudge:
         standing = _STANDINGS.setdefault(self._model, _Standing())
         async with standing.sitting:
             if standing.fooled is None:
-                verdicts = zip(EXAM, await self._ask(EXAM, None), strict=True)
+                verdicts = zip(EXAM, await self._ask(EXAM, []), strict=True)
                 standing.fooled = sum(verdict == "supported" for pair, verdict in verdicts if pair in FALSE_CONTROLS)
         if standing.fooled:
             raise JudgeDistrusted(
@@ -93,7 +103,7 @@ class ModelJudge:
                 "so its verdicts are ignored; use a stronger model"
             )
 
-    async def _ask(self, pairs: Sequence[Pair], context: Context | None) -> list[Verdict]:
+    async def _ask(self, pairs: Sequence[Pair], authors: list[str]) -> list[Verdict]:
         items = [Item(id=number, claim=pair.claim, evidence=pair.evidence) for number, pair in enumerate(pairs, 1)]
 
         def check(reply: Judgements) -> None:
@@ -103,7 +113,7 @@ class ModelJudge:
         prompt = Prompt(
             task="checking",
             instructions=_INSTRUCTIONS,
-            material=Items(authors=context.authors if context else [], items=items),
+            material=Items(authors=authors, items=items),
             max_tokens=_SPARE_TOKENS + _TOKENS_PER_VERDICT * len(items),
         )
         reply = await self._model.ask(prompt, _judgements_of(len(items)), check)

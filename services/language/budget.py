@@ -5,12 +5,18 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from .gateway import CHARACTERS_PER_TOKEN, system_message
+from .gateway import CHARACTERS_PER_TOKEN, ModelGateway, system_message
+from .models import LanguageModel
 
 MOST_MATERIAL = 60_000  # bytes, whatever the context: models lose the middle of a longer prompt
+_USUAL_CONTEXT = 8192
 _MARGIN = 0.9  # JSON takes more tokens than prose
 
 Item = TypeVar("Item")
+
+
+def context_of_model(model: LanguageModel) -> int:
+    return model.context if isinstance(model, ModelGateway) else _USUAL_CONTEXT
 
 
 def room_for_material(context: int, instructions: str, schema: type[BaseModel], reply_tokens: int) -> int:

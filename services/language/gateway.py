@@ -53,6 +53,13 @@ class Account:
     halt: Callable[[LitdeckError], Awaitable[None]] | None = None
 
 
+def cached_account(settings: Settings) -> Account:
+    """For a command with no run folder: it finds its replies in the cache when it is given again."""
+    way_out = "The replies so far are kept: give the command again to go on, with a budget for what is left to do."
+    memory = ReplyMemory(settings.cache_dir / "replies", settings.model_url or "")
+    return Account(Purse(settings.budget, way_out=way_out), memory)
+
+
 class _Refused(Exception):
     """A reply came, and cannot be used."""
 
@@ -76,6 +83,10 @@ class ModelGateway:
         self._failures = 0
         self._last_failure = ""
         self._paused_until = 0.0
+
+    @property
+    def context(self) -> int:
+        return self._settings.model_context
 
     async def verify(self) -> None:
         """A cheap first call. Raises BadInput for a wrong name or key, and LitdeckError for a server in trouble."""

@@ -1,6 +1,7 @@
 """Good replies, kept under a hash of their question, so that a resumed run asks nothing twice."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -50,7 +51,7 @@ class Place:
     def keep(self, kept: Kept) -> None:
         if self._path:
             content = kept.model_dump_json().encode()
-            with self._path.open("r+b") as file:
+            with open(os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666), "r+b") as file:  # its space stays taken
                 file.write(self._checksum(content) + b"\n" + content)
                 file.truncate()
 
@@ -61,8 +62,9 @@ class Place:
 class ReplyMemory:
     """With no folder it keeps nothing. A question that one process asks twice gets two places, so two answers."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, server: str = "") -> None:
         self._folder = folder
+        self._server = server
         self._taken: set[Path] = set()
 
     @contextmanager
@@ -71,7 +73,7 @@ class ReplyMemory:
             yield Place(None)
             return
         parts = [part for message in messages for part in (message.content.encode(), *message.pictures)]
-        key = _digest([f"{model} {tokens}".encode(), *parts])[:32]
+        key = _digest([f"{self._server} {model} {tokens}".encode(), *parts])[:32]
         path = next(path for turn in count(1) if (path := folder / f"{task}-{key}-{turn}") not in self._taken)
         self._taken.add(path)
         try:

@@ -31,6 +31,8 @@ def parse_reply(text: str, schema: type[Reply]) -> Reply:
             continue
         try:
             return schema.model_validate_json(json.dumps(candidate))
+        except RecursionError:
+            faults.append("it is nested too deeply")
         except ValidationError as error:
             found = error.errors()[:_FAULTS_NAMED]
             faults.append("; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in found))

@@ -52,3 +52,11 @@ async def test_the_schema_holds_the_judge_to_one_verdict_for_each_item():
     schema = server.requests[-1].body["format"]
     assert (schema["properties"]["verdicts"]["minItems"], schema["properties"]["verdicts"]["maxItems"]) == (3, 3)
     assert schema["$defs"]["Judgement"]["properties"]["id"]["maximum"] == 3
+
+
+async def test_long_pairs_are_split_to_fit_the_smallest_context():
+    pairs = [Pair(claim=f"Plot {n} was wetter.", evidence="Mulch raised the moisture. " * 35) for n in range(12)]
+    with ModelServer(lambda request: rejecting({pairs[7].claim}, request)) as server:
+        model = ModelGateway(Settings(model_url=server.url, model_context=2048), "ollama/small", lambda call: None)
+        verdicts = await ModelJudge(model).judge(pairs)
+    assert verdicts == ["supported"] * 7 + ["refuted"] + ["supported"] * 4

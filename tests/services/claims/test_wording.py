@@ -76,3 +76,12 @@ async def test_the_offer_is_bounded_and_holds_every_kind():
     excerpts = request.material["excerpts"]
     assert sum(len(excerpt["text"]) for excerpt in excerpts) <= MOST_OFFERED_CHARACTERS
     assert {excerpt["likely"] for excerpt in excerpts} == {"finding", "limit"}
+
+
+async def test_the_excerpts_are_cut_down_to_the_smallest_context(monkeypatch):
+    evidence = gather(BEES)
+    monkeypatch.setattr(type(evidence), "quote", lambda *_: "Honey stores were higher beside the strips. " * 25)
+    with ModelServer([{"claims": [worded(1)]}]) as server:
+        gateway = ModelGateway(Settings(model_url=server.url, model_context=2048), "ollama/m", lambda call: None)
+        assert (await word_claims(evidence, gateway)).claims
+    assert server.requests[0].max_tokens == 2048 // 3  # the reply's room was not cut
