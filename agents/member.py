@@ -4,10 +4,11 @@ import asyncio
 import contextlib
 import hmac
 import json
-import secrets
+from collections import deque
 from typing import Any, ClassVar
 
 from pydantic import ValidationError
+from slixmpp.exceptions import IqError, IqTimeout
 from spade.agent import Agent
 from spade.behaviour import CyclicBehaviour
 from spade.container import Container
@@ -16,11 +17,14 @@ from spade.message import Message
 from ..services.errors import LitdeckError
 from ..services.runs.models import Handoff
 from ..services.runs.trace import append_trace
+from .access import Access
+from .login import Login, Refused, unanswered
 from .loopback import skip_authorities_on_loopback
 from .messages import BODIES, Approval, Approved, Body, Changed
 from .team import Team
 
 _LOGIN_SECONDS = 40
+_MOST_UNCONFIRMED = 20  # messages; about 2 s of what Prosody reads from a client by default
 _LONGEST_BODY = 100_000  # characters; messages carry ids and counts
 
 
@@ -43,43 +47,58 @@ class Member(Agent):
     def __init__(self, jid: str, password: str, team: Team) -> None:
         _keep_running_loop()
         skip_authorities_on_loopback()
-        super().__init__(jid, password, port=team.address.port, verify_security=not team.address.is_loopback)
+        self._access = Access.to(team.address, team.run.settings)
+        super().__init__(jid, password, port=team.address.port, verify_security=self._access.verifies)
         self.team = team
         self.run = team.run
         self.title = title_of(self.role)
         self._leaving = False
+        self._login: Login | None = None
         self._inbox = _Inbox()
+        self._outbox: deque[tuple[str, Body]] = deque()
+        self._unconfirmed = 0
         self.container.unregister(jid)  # or messages within the process would skip the server
 
     @classmethod
     def credentials(cls, team: Team) -> tuple[str, str]:
-        return f"{cls.role}-{team.suffix}@{team.address.domain}", secrets.token_urlsafe(24)
+        return Access.to(team.address, team.run.settings).credentials(f"{cls.role}-{team.suffix}")
 
     async def join(self) -> None:
         self.behaviours.clear()  # spade-bdi's own spins a core and takes plans from any sender
         self.add_behaviour(self._inbox)
         try:
-            await asyncio.wait_for(self.start(), _LOGIN_SECONDS)
+            async with asyncio.timeout(_LOGIN_SECONDS):
+                await self.start(auto_register=self._access.account is None)
         except Exception as error:
             cause = str(error) or f"no answer within {_LOGIN_SECONDS} s"
-            way_out = "Start it with `spade run --host localhost`, or leave out --xmpp to use the embedded one."
-            raise LitdeckError(
-                f"Could not log in to the XMPP server at {self.team.address}: {cause.rstrip('.')}. "
-                + (way_out if self.run.settings.xmpp else "Try again when the machine is less busy.")
-            ) from error
+            refusal = error if isinstance(error, Refused) else unanswered(self._access, cause)
+            raise LitdeckError(f"Could not log in to the XMPP server at {self.team.address}: {refusal}") from error
 
     async def _async_connect(self) -> None:
-        """Left alone, SPADE dials the JID's domain and not the given host, and retries a refusal for ever."""
-        client, address = self.client, (self.team.address.host, self.team.address.port)
-        client.add_event_handler("connecting", lambda _: setattr(client, "custom_address", address))
-        client.add_event_handler("connection_failed", lambda _: client.disconnected_event.set())
-        await super()._async_connect()
+        self.client.add_event_handler("message", self._on_message)
+        self._login = Login(self.client, self._access)
+        await self._login.complete()
 
     async def setup(self) -> None:
-        self.team.jids[self.role] = str(self.client.boundjid.bare)
+        self.team.jids[self.role] = str(self.client.boundjid.full)
         self.client.add_event_handler("disconnected", self._on_disconnected)
-        self.client.send_presence(ppriority=1)
-        await self.client["xep_0199"].send_ping(self.jid.domain, timeout=_LOGIN_SECONDS)  # the server now knows it
+        self.client.auto_authorize = None  # or a stranger could subscribe to the account
+        self.client.send_presence(ppriority=-1)  # below zero, what is sent to the whole account passes it by
+        await self._ping()  # the server now knows it
+
+    async def _ping(self) -> None:
+        with contextlib.suppress(IqError):  # an error is an answer too
+            await self.client["xep_0199"].send_ping(self.jid.domain, timeout=_LOGIN_SECONDS)
+
+    def _on_message(self, stanza: Any) -> None:
+        """On a shared server anyone may write to an agent, and none of that concerns the run."""
+        if stanza.xml.get("from") not in self.team.jids.values():
+            return
+        if stanza["type"] == "error":
+            refusal = f"refused a message from {self.title} ({stanza['error']['condition']})"
+            self.team.end(LitdeckError(f"The XMPP server at {self.team.address} {refusal}."))
+        else:
+            self._message_received(stanza)
 
     def _on_disconnected(self, _: Any) -> None:
         if not self._leaving:
@@ -93,6 +112,8 @@ class Member(Agent):
         if self.client is not None:
             self.client.cancel_connection_attempt()  # `stop` would leave it retrying
             self.client["xep_0199"].disable_keepalive()
+            if self._login:
+                await self._login.unregister()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self.stop(), 3)
             self.client.abort()
@@ -108,6 +129,24 @@ class Member(Agent):
             return
         self._keep_place(role, body)
         append_trace(self.run.folder.trace, "message", self.title, title_of(role), body)
+        self._outbox.append((role, body))
+        self._send_outbox()
+
+    def _send_outbox(self) -> None:
+        """No faster than the server reads: behind its rate limit, the last of a long queue would count as lost."""
+        while self._outbox and self._unconfirmed < _MOST_UNCONFIRMED:
+            self._send(*self._outbox.popleft())
+            self._unconfirmed += 1
+            if self._unconfirmed == _MOST_UNCONFIRMED:
+                self.team.start_job(self.title, self._let_server_catch_up())
+
+    async def _let_server_catch_up(self) -> None:
+        with contextlib.suppress(IqTimeout):  # the team notices a silence
+            await self._ping()
+        self._unconfirmed = 0
+        self._send_outbox()
+
+    def _send(self, role: str, body: Body) -> None:
         text = json.dumps(body.model_dump(mode="json"))  # ASCII, as some characters would cut the connection
         number = self.team.note_sent(f"the message “{body.type}” from {self.title} to {title_of(role)}")
         metadata = {"type": body.type, "run": self.run.folder.path.name.encode("ascii", "replace").decode()}

@@ -1,6 +1,7 @@
 """The XMPP server: one embedded in this process, or the address of another."""
 
 import asyncio
+import hashlib
 import ipaddress
 import tempfile
 from collections.abc import AsyncIterator
@@ -17,6 +18,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from pydantic import BaseModel
 from pyjabber import AppConfig, Parameters, Server
+from pyjabber.features.SASL.SASL import SASL
 from pyjabber.queues.QueueManager import QueueManager
 from pyjabber.utils import Singleton
 
@@ -70,10 +72,16 @@ def write_certificate(folder: Path) -> None:
     (folder / "localhost_cert.pem").write_bytes(certificate.public_bytes(pem))
 
 
+async def _hash_once(_: SASL, password: str, salt: bytes, iterations: int) -> str:
+    """The passwords are 24 random bytes and die with the server, so 100,000 rounds would protect nothing."""
+    return f"sha256$1${salt.hex()}${hashlib.pbkdf2_hmac('sha256', password.encode(), salt, 1).hex()}"
+
+
 def _loopback_server(folder: Path) -> Server:
     write_certificate(folder)
     loguru.logger.disable("pyjabber")
     pyjabber.server.setup_query_local_ip = lambda: None  # or it listens on the LAN address too
+    SASL._hash_scram_async = _hash_once
     Singleton._instances.clear()  # pyjabber's state is global, and an earlier server may have left some
     QueueManager._queues.clear()
     server = Server(
@@ -87,7 +95,7 @@ def _loopback_server(folder: Path) -> Server:
             message_persistence=False,
         )
     )
-    AppConfig.app_config.process_pool_exe.shutdown()  # passwords are then hashed in threads, with no fork
+    AppConfig.app_config.process_pool_exe.shutdown()  # it would fork, and only hashes passwords
     AppConfig.app_config = attrs.evolve(AppConfig.app_config, process_pool_exe=None)
     return server
 
