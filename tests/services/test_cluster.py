@@ -208,5 +208,5 @@ async def test_a_cluster_in_trouble_stops_the_work_and_blames_no_paper(bench, ho
     assert "distributed" not in capfd.readouterr().err
 
     bench.workers = local
-    folder = await bench.resume()
-    assert {claim.paper for claim in folder.claims.load()} == set(TWO_PAPERS)
+    folder = await bench.screened()
+    assert [folder.reading(paper).load().outcome for paper in TWO_PAPERS] == ["full_text"] * 2
