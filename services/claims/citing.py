@@ -25,9 +25,12 @@ class Catalogue:
 
     def __init__(self, papers: Sequence[Paper]) -> None:
         self._by_title: dict[str, list[Paper]] = defaultdict(list)
+        self._lengths: dict[str, set[int]] = defaultdict(set)  # of the titles that begin alike
         self._by_identifier: dict[str, Paper] = {}
         for paper in papers:
-            self._by_title[squeezed(paper.title)[:_KEY]].append(paper)
+            if title := squeezed(paper.title):
+                self._by_title[title].append(paper)
+                self._lengths[title[:_KEY]].add(len(title))
             for identifier in filter(None, (paper.doi, paper.arxiv_id, paper.openalex_id)):
                 self._by_identifier[identifier] = paper
 
@@ -45,11 +48,11 @@ class Catalogue:
         for field in fields:
             starts.append(starts[-1] + len(field))
         for start in starts:
-            for paper in self._by_title.get(letters[start : start + _KEY], []):
-                title = squeezed(paper.title)
-                if title and letters.startswith(title, start) and start + len(title) in starts:
+            lengths = self._lengths.get(letters[start : start + _KEY], ())
+            for end in (end for end in reversed(starts) if end - start in lengths) if lengths else ():
+                for paper in self._by_title.get(letters[start:end], []):
                     author = squeezed(family_name(paper.authors[0])) if paper.authors else ""
-                    if len(title) >= _TELLING_TITLE or (author and author in letters):
+                    if end - start >= _TELLING_TITLE or (author and author in letters):
                         return paper
         return None
 
@@ -61,12 +64,14 @@ class Marks:
         self.cited: dict[str, Paper] = {}
         self._numbers: dict[int, str] = {}
         self._patterns: list[tuple[re.Pattern[str], str]] = []
-        printed = squeezed(" ".join(document.page_texts))
+        matched = [
+            (number, reference, other)
+            for number, reference in enumerate(document.references, 1)
+            if (other := catalogue.match(reference)) and other.id != paper.id
+        ]
+        printed = squeezed(" ".join(document.page_texts)) if matched else ""
         highest = max((n for found in _NUMBERS.finditer(document.text) for n in _numbers(found[1])), default=0)
-        for number, reference in enumerate(document.references, 1):
-            other = catalogue.match(reference)
-            if other is None or other.id == paper.id:
-                continue
+        for number, reference, other in matched:
             self.cited[other.id] = other
             # An entry that the reader split or missed would shift every number after it.
             if f"{number}{squeezed(reference)[:20]}" in printed or (

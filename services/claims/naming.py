@@ -62,8 +62,9 @@ def method_name(votes: Counter[str], cited_as: Counter[str], text: str) -> str |
     """`cited_as` counts the later papers that set a name right before their citation of this one."""
     standing: dict[str, float] = {}
     for name in sorted({*votes, *cited_as}):
+        if (support := votes[name] + cited_as[name]) < _LEAST_VOTES:
+            continue
         uses = len(re.findall(rf"(?<![\w-]){re.escape(name)}(?!\w)", text))
-        support = votes[name] + cited_as[name]
-        if support >= _LEAST_VOTES and uses >= (1 if cited_as[name] else _FEWEST_USES):
+        if uses >= (1 if cited_as[name] else _FEWEST_USES):
             standing[name] = support * math.log(1 + uses)
     return max(standing, key=standing.__getitem__, default=None)

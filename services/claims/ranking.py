@@ -1,6 +1,8 @@
 """A paper's best candidates for each kind of claim, from their wording, the index and their meaning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from itertools import islice
 
 from ..checking.pages import quote_is_in
 from ..evidence.embedding import EmbeddingModel
@@ -55,7 +57,7 @@ def rank_candidates(
     quotes = [quote for quote in quotes if quote.core.sentence.part != "related_work"]
     focus = Focus(topic, [sentence.text for sentence in sentences], acronyms)
     labels = [figure.label for figure in document.figures] + [table.label for table in document.tables]
-    near_question = _retrieve(index, topic)
+    near_question, is_on_page = _retrieve(index, topic), cache(partial(quote_is_in, document))
 
     shortlist: list[tuple[Candidate, Quote]] = []
     for kind, query in QUERIES.items():
@@ -64,8 +66,7 @@ def rank_candidates(
         for candidate, quote in scored:
             number = quote.core.sentence.number
             candidate.score += _RETRIEVED_BONUS * ((number in retrieved) + (number in near_question))
-        scored = [pair for pair in scored if quote_is_in(document, pair[1].text, pair[1].sentences[0].page)]
-        shortlist += _best(scored, _KEPT[kind])
+        shortlist += _best(scored, _KEPT[kind], lambda quote: is_on_page(quote.text, quote.sentences[0].page))
 
     meanings = Meanings([title, topic, *(quote.text for _, quote in shortlist)], model)
     for candidate, quote in shortlist:
@@ -126,14 +127,17 @@ def _retrieve(index: PassageIndex, query: str) -> set[int]:
     return {number for passage in index.search(query, _PASSAGES_PER_QUERY) for number in passage.sentence_numbers}
 
 
-def _best(scored: list[tuple[Candidate, Quote]], count: int) -> list[tuple[Candidate, Quote]]:
-    ranked = sorted(scored, key=lambda pair: (not pair[0].sure, -pair[0].score))
-    best, rest = ranked[:count], ranked[count:]
-    if ranked and ranked[0][0].kind in ("method", "finding"):
-        best += [pair for pair in rest if pair[0].on_question][:_KEPT_PER_WISH]
+def _best(
+    scored: list[tuple[Candidate, Quote]], count: int, stands: Callable[[Quote], bool]
+) -> list[tuple[Candidate, Quote]]:
+    """Looking a quote up on its page is dear, so `stands` is asked only of those that would be taken."""
+    ranked = iter(sorted(scored, key=lambda pair: (not pair[0].sure, -pair[0].score)))
+    best, rest = list(islice((pair for pair in ranked if stands(pair[1])), count)), list(ranked)
+    if best and best[0][0].kind in ("method", "finding"):
+        best += islice((pair for pair in rest if pair[0].on_question and stands(pair[1])), _KEPT_PER_WISH)
         shown = {candidate.figure for candidate, _ in best} | {None}
         for pair in rest:
-            if pair[0].figure not in shown and len(shown) <= _KEPT_FIGURES:
+            if pair[0].figure not in shown and len(shown) <= _KEPT_FIGURES and stands(pair[1]):
                 shown.add(pair[0].figure)
                 best.append(pair)
     return best

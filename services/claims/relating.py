@@ -27,22 +27,22 @@ _LOOK_BACK = 60
 
 
 def relate(papers: Sequence[Paper], documents: Mapping[str, Document], topic: str) -> Relations:
-    """Runs in a worker."""
+    """Runs in a worker, and holds one document at a time."""
     catalogue = Catalogue(papers)
-    sentences = {paper.id: split_document(documents[paper.id]) for paper in papers}
-    marks = {paper.id: Marks(paper, documents[paper.id], catalogue) for paper in papers}
+    marks: dict[str, Marks] = {}
+    votes: dict[str, Counter[str]] = {}
     cited_as: dict[str, Counter[str]] = defaultdict(Counter)
     for paper in papers:
-        for other, name in set(_names_at_marks(sentences[paper.id], marks[paper.id])):
+        document = documents[paper.id]
+        sentences, marks[paper.id] = split_document(document), Marks(paper, document, catalogue)
+        votes[paper.id] = own_votes(sentences, paper.title)
+        for other, name in set(_names_at_marks(sentences, marks[paper.id])):
             cited_as[other][name] += 1
     names = {
         paper.id: chosen
         for paper in papers
-        if (
-            chosen := method_name(
-                own_votes(sentences[paper.id], paper.title), cited_as[paper.id], documents[paper.id].text
-            )
-        )
+        if (votes[paper.id] or cited_as[paper.id])
+        and (chosen := method_name(votes[paper.id], cited_as[paper.id], documents[paper.id].text))
     }
     return Relations(
         names=names,
@@ -51,7 +51,7 @@ def relate(papers: Sequence[Paper], documents: Mapping[str, Document], topic: st
             remark
             for paper in papers
             if marks[paper.id].cited
-            for remark in _remarks(paper, documents[paper.id], sentences[paper.id], marks[paper.id], names, topic)
+            for remark in _remarks(paper, documents[paper.id], marks[paper.id], names, topic)
         ],
     )
 
@@ -63,14 +63,8 @@ def _names_at_marks(sentences: Sequence[Sentence], marks: Marks) -> Iterator[tup
                 yield other, found[1]
 
 
-def _remarks(
-    paper: Paper,
-    document: Document,
-    sentences: Sequence[Sentence],
-    marks: Marks,
-    names: Mapping[str, str],
-    topic: str,
-) -> list[Claim]:
+def _remarks(paper: Paper, document: Document, marks: Marks, names: Mapping[str, str], topic: str) -> list[Claim]:
+    sentences = split_document(document)
     placed, focus = place(sentences, paper.title), Focus(topic, [sentence.text for sentence in sentences])
     test_beds = {
         name

@@ -10,12 +10,11 @@ from ..writing.flow import PrismaFlow
 from ..writing.flow_counts import source_name
 from ..writing.flow_paragraph import answered, dates_of, day, failures, method_paragraph, searched
 from ..writing.models import Account
+from ..writing.reach import is_thin
 from .composing import compose, suits
 from .drafting import MOST_WORDS, first_that_fits, word_count
 from .material import Material
 from .models import Flow, Point, Prisma, Slide, Step
-
-_FEW_PAPERS = 3
 
 
 def _worded_by_model(material: Material) -> bool:
@@ -27,7 +26,7 @@ def caution(material: Material) -> str:
     count, speaking = len(material.theme_of), sum(map(material.on_question, material.theme_of))
     if not speaking:
         return "No paper was found to address the question directly."
-    if speaking >= _FEW_PAPERS and 2 * speaking >= count:
+    if not is_thin(speaking, count):
         return ""
     few = counted(count, "paper") if speaking == count else f"{speaking:,} of the {count:,} papers"
     return f"Only {few} {'addresses' if speaking == 1 else 'address'} the question directly."

@@ -59,6 +59,8 @@ def _overviews(material: Material, featured: Collection[str], most_named: int) -
             for theme, papers in zip(themes, named, strict=True)
         ]
         visuals: list[ThemeMap | Table] = [_as_table(branches, description)]
+        if count > most_named and len(themes) > 1:
+            visuals = [_as_tally(themes, branches, description)]
         if 1 < len(themes) <= _MOST_BRANCHES:
             visuals.insert(0, ThemeMap(root=counted(count, "paper"), branches=branches, description=description))
         papers = [paper for papers in named for paper in papers]
@@ -87,6 +89,16 @@ def _as_table(branches: Sequence[Branch], description: str) -> Table:
         for it in branches
     ]
     return Table(header=["Group", "Papers"], rows=rows, description=description)
+
+
+def _as_tally(themes: Sequence[Theme], branches: Sequence[Branch], description: str) -> Table:
+    """Where few of the papers can be named, the sizes of the groups say more than the names."""
+    rows = [[Point(lead=theme.name), Point(text=f"{len(theme.papers):,}")] for theme in themes]
+    examples = ["; ".join(member.source for member in branch.members if member.source) for branch in branches]
+    if not all(examples):
+        return Table(header=["Group", "Papers"], rows=rows, description=description)
+    rows = [[*row, Point(text=named)] for row, named in zip(rows, examples, strict=True)]
+    return Table(header=["Group", "Papers", "For example"], rows=rows, description=description)
 
 
 def overview(material: Material, featured: Collection[str], most_named: int) -> Slide | None:

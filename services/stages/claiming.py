@@ -1,5 +1,6 @@
 """Drawing claims from each paper, and checking them."""
 
+from ..caching.store import Cache
 from ..checking.edits import tidy
 from ..checking.judge import Judge
 from ..checking.models import CheckedClaims
@@ -7,19 +8,22 @@ from ..checking.verification import check_claims
 from ..claims.candidates import PaperEvidence
 from ..claims.drawing import extract_claims, gather_evidence, runners_up
 from ..claims.models import Claim, Extras, PaperClaims, Profile
-from ..claims.relating import relate
 from ..claims.wording import word_claims
 from ..language.models import ModelFailed
 from ..sources.models import Paper
 from ..steering.standing import selection_of
 from ..text import counted
 from ..workers import WorkerLost
+from .across import relations_of
 from .judging import judge_for
+from .per_paper import per_paper
 from .run import WORK_SECONDS, Run
+
+_MOST_NAMED = 10  # papers whose fallback gets a warning of its own
 
 
 def _paper(run: Run, paper: str) -> Paper:
-    return next(record for record in run.folder.research.load().papers if record.id == paper)
+    return per_paper(run).paper(paper)
 
 
 class Claiming:
@@ -27,6 +31,7 @@ class Claiming:
         self._run = run
         self._folder = run.folder
         self._settled = 0
+        self._fallen_back = 0
 
     def papers(self) -> list[str]:
         return [paper.id for paper in self._folder.research.load().papers]
@@ -36,10 +41,8 @@ class Claiming:
         self._settled = 0
         if self._folder.relations.exists():
             return
-        papers, topic = self._folder.research.load().papers, self._folder.understanding.load().topic
-        documents = {paper.id: self._folder.document(paper.id).load() for paper in papers}
         try:
-            self._folder.relations.save(await self._run.workers.run(WORK_SECONDS, relate, papers, documents, topic))
+            self._folder.relations.save(await relations_of(self._run, self._folder.research.load().papers))
         except WorkerLost as error:
             self._run.warn(f"What the papers say of each other could not be looked for: {error}.")
 
@@ -48,11 +51,17 @@ class Claiming:
         return draft.load().written_by if draft.exists() else "nobody"
 
     async def _evidence(self, paper: str) -> PaperEvidence:
-        record, document = _paper(self._run, paper), self._folder.document(paper).load()
+        record, stored, workers = _paper(self._run, paper), self._folder.document(paper), self._run.workers
         understanding, embedding = self._folder.understanding.load(), await self._run.embedding()
-        return await self._run.workers.run(
-            WORK_SECONDS, gather_evidence, record, document, understanding, embedding, self._folder.index
-        )
+
+        async def gather() -> bytes:
+            task = record, stored.load(), understanding, embedding, self._folder.index
+            return (await workers.run(WORK_SECONDS, gather_evidence, *task)).model_dump_json().encode()
+
+        async with workers.turn():
+            inputs = record, stored.path, understanding, embedding.name if embedding else None
+            found = await Cache(self._run.settings.cache_dir, "evidence").remembered(gather, *inputs)
+        return PaperEvidence.model_validate_json(found)
 
     async def extract(self, paper: str) -> None:
         try:
@@ -67,10 +76,10 @@ class Claiming:
         if self._run.model is None:
             return "no model is set"
         try:
-            evidence = await self._evidence(paper)
-            self._save(
-                await word_claims(evidence, self._run.model, own_judge=self._run.settings.judge == "model"), evidence
-            )
+            async with per_paper(self._run).wording:
+                evidence = await self._evidence(paper)
+                own_judge = self._run.settings.judge == "model"
+                self._save(await word_claims(evidence, self._run.model, own_judge=own_judge), evidence)
         except (ModelFailed, WorkerLost) as error:
             return str(error)
         return None
@@ -79,7 +88,7 @@ class Claiming:
         relations = self._folder.relations.load()
         extras = Extras(
             alternatives=runners_up(evidence, draft.claims, relations.names.get(draft.paper)),
-            remarks=[remark for remark in relations.remarks if remark.paper == draft.paper],
+            remarks=per_paper(self._run).remarks_by(draft.paper),
             profile=evidence.profile,
         )
         self._folder.drafted_extras(draft.paper).save(extras)
@@ -87,8 +96,9 @@ class Claiming:
         self._folder.draft(draft.paper).save(draft)
 
     def note_fallback(self, paper: str, why: str) -> None:
-        title = _paper(self._run, paper).title
-        self._run.warn(f"The claims of “{title}” were extracted, not worded by the model: {why.rstrip('.')}.")
+        self._fallen_back += 1
+        whose = f"“{_paper(self._run, paper).title}”" if self._fallen_back <= _MOST_NAMED else "further papers"
+        self._run.warn(f"The claims of {whose} were extracted, not worded by the model: {why.rstrip('.')}.")
 
     def settle(self) -> None:
         self._settled += 1
@@ -102,23 +112,29 @@ class Claiming:
         claims = selection.proposed if any(result.passed for result in checked) else []
         self._folder.claims.save(selection.claims() + selection.remarks() if claims else [])
         dropped = sum(len(result.dropped) for result in checked) - sum(extra.replaced for extra in extras)
+        if self._fallen_back > _MOST_NAMED:
+            extracted = sum(self.drafted_by(paper) == "extraction" for paper in self.papers())
+            self._run.warn(
+                f"In all, the claims of {counted(extracted, 'paper')} were extracted, not worded by the model."
+            )
         self._run.progress(f"{counted(len(claims), 'claim')} passed the check, {dropped} did not")
         return len(claims)
 
 
 async def check_paper(run: Run, paper: str) -> tuple[int, int]:
     """How many of the paper's drafted claims passed as they were worded, and how many did not."""
-    stored = run.folder.checked(paper)
-    if not stored.exists():
-        stored.save(await _check_drafts(run, paper))
-    await _renew_remarks(run, paper)
+    stored, shared = run.folder.checked(paper), per_paper(run)
+    async with shared.judging if judge_for(run) else shared.checking:
+        if not stored.exists():
+            stored.save(await _check_drafts(run, paper))
+        await _renew_remarks(run, paper)
     return len(stored.load().passed) - run.folder.extras(paper).load().replaced, len(stored.load().dropped)
 
 
 async def _renew_remarks(run: Run, paper: str) -> None:
     """With other papers in the run, a paper that was read before speaks of other ones."""
     folder, relations = run.folder, run.folder.relations.load()
-    drafted, remarks = folder.drafted_extras(paper).load(), [it for it in relations.remarks if it.paper == paper]
+    drafted, remarks = folder.drafted_extras(paper).load(), per_paper(run).remarks_by(paper)
     if drafted.remarks != remarks:
         document, name = folder.document(paper).load(), relations.names.get(paper)
         passed = (await check_claims(remarks, _paper(run, paper), document, None, name)).passed

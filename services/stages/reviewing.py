@@ -12,12 +12,13 @@ from ..steering.standing import selection_of
 from ..text import counted
 from ..writing.flow_counts import count_flow
 from ..writing.models import Account, PaperFigure, Review, Skipped
+from ..writing.reach import FEWEST_PAPERS, is_thin
 from ..writing.results import analysis_of, final_report_of
-from ..writing.themes import group_papers
-from .run import WORK_SECONDS, Run
+from .across import themes_for
+from .run import Run
 
-FEW_PAPERS = 3
-FEW_SHARE = 0.4  # of the papers on the topic
+FEW_PAPERS = FEWEST_PAPERS
+_MOST_NAMED = 5  # papers that each get a warning of their own
 
 
 def unread_papers(folder: RunFolder) -> list[Skipped]:
@@ -75,16 +76,22 @@ def _profile(paper: str, extras: Extras, main_finding: Claim | None, struck: set
 
 def _warn_of_thin_evidence(run: Run, papers: list[Paper], claims: list[Claim]) -> None:
     cited = {claim.paper for claim in claims}
-    for paper in papers:
-        if paper.id not in cited:
-            run.warn(f"No claim stands from “{paper.title}”, so the review does not cite it.")
+    silent = [f"“{paper.title}”" for paper in papers if paper.id not in cited]
+    if len(silent) > _MOST_NAMED:
+        run.warn(
+            f"No claim stands from {len(silent):,} papers, so the review does not cite them. "
+            "The report lists them under Method."
+        )
+    else:
+        for title in silent:
+            run.warn(f"No claim stands from {title}, so the review does not cite it.")
     on_topic = sum(not paper.off_topic and paper.id in cited for paper in papers)
     if on_topic < FEW_PAPERS:
         run.warn(f"Only {counted(on_topic, 'paper')} with checked claims addressed the question: the evidence is thin.")
         return
     answering = {claim.paper for claim in claims if claim.on_question}
     direct = sum(not paper.off_topic and paper.id in answering for paper in papers)
-    if direct < max(FEW_PAPERS, on_topic * FEW_SHARE):
+    if is_thin(direct, on_topic):
         run.warn(
             f"A claim on the question itself was found in {f'only {direct}' if direct else 'none'} of the {on_topic} "
             "papers on its topic: the evidence for an answer is thin."
@@ -119,22 +126,21 @@ async def write_review(run: Run) -> int:
     dropped = sum(len(result.dropped) for result in checked) - replaced
     main = {claim.paper: claim for claim in reversed(claims) if claim.kind == "finding"}
     struck = {claim.quote for claim in removed}
-    documents = {paper.id: folder.document(paper.id).load() for paper in papers}
     grouped = [paper for paper in papers if paper.id in cited and not paper.off_topic]
-    texts, understanding = {paper.id: documents[paper.id].text for paper in grouped}, folder.understanding.load()
+    set_aside = {claim.id for claim in removed}
     review = Review(
-        understanding=understanding,
+        understanding=folder.understanding.load(),
         date=last_revised(folder).date(),
         model=run.options.model if by_model else None,
         sample=research.notice is not None,
         papers=papers,
         claims=claims,
-        alternatives=[claim for claim in selection.unplaced() if claim not in removed],
+        alternatives=[claim for claim in selection.unplaced() if claim.id not in set_aside],
         remarks=remarks,
         cites=folder.relations.load().cites,
         profiles=[_profile(paper, extra, main.get(paper), struck) for paper, extra in extras.items()],
-        figures=[figure for paper, document in documents.items() for figure in _figures(paper, document)],
-        themes=await run.workers.run(WORK_SECONDS, group_papers, grouped, texts, understanding),
+        figures=[figure for paper in papers for figure in _figures(paper.id, folder.document(paper.id).load())],
+        themes=await themes_for(run, grouped),
         account=_account(run, papers, cited, dropped, len(removed), replaced),
         warnings=run.manifest.warnings,
     )

@@ -7,10 +7,10 @@ from ..checking.verification import check_claims
 from ..claims.choosing import Selection
 from ..claims.models import Claim
 from ..runs.models import Decision
+from ..stages.across import themes_for
 from ..stages.judging import judge_for
-from ..stages.run import WORK_SECONDS, Run
+from ..stages.run import Run
 from ..text import counted, one_line
-from ..writing.themes import group_papers
 from .additions import intake_of
 from .models import Choice, Outcome
 from .pending import conclude, pending_decision
@@ -24,10 +24,7 @@ _NO_JUDGE = " Use whole sentences of the quote, or install litdeck[judge] and se
 async def group_for_gate(run: Run) -> None:
     folder = run.folder
     papers = [it for it in folder.research.load().papers if not it.off_topic and folder.checked(it.id).load().passed]
-    texts = {paper.id: folder.document(paper.id).load().text for paper in papers}
-    folder.gate_themes.save(
-        await run.workers.run(WORK_SECONDS, group_papers, papers, texts, folder.understanding.load())
-    )
+    folder.gate_themes.save(await themes_for(run, papers))
 
 
 def _rewritten(selection: Selection, decision: Decision) -> tuple[list[Claim], list[Claim]]:

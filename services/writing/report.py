@@ -10,6 +10,7 @@ from .citations import SAMPLE_NOTICE
 from .comparison import comparison
 from .markdown import to_markdown
 from .models import Review
+from .reach import is_thin
 from .references import references
 from .report_method import method
 from .styles import Style, open_style
@@ -98,7 +99,8 @@ def _warnings(briefing: Briefing) -> Iterator[str]:
     if retracted := [paper for paper in briefing.review.papers if paper.retracted and paper.title not in told]:
         yield f"Retracted, and not to be relied on: {listed([briefing.citations.name(it.id) for it in retracted])}."
     addressing, total = len(briefing.addressing()), len(briefing.discussed)
-    if addressing < total / 2 and not any("on the question itself" in said for said in briefing.review.warnings):
+    said = any("on the question itself" in warning for warning in briefing.review.warnings)
+    if is_thin(addressing, total) and addressing < total and not said:
         share = f"only {addressing:,}" if addressing else "none"
         where = f"in {share} of the {total:,} papers" if total > 1 else "nowhere in the one paper"
         yield f"A claim in the question's own terms was found {where}, so the findings may bear on it only indirectly."

@@ -13,6 +13,7 @@ from .briefing import NOT_FOUND, Briefing, listed, marks
 from .takeaway import takeaway_of
 
 _PAPERS_NAMED = 5
+_MANY_PAPERS = 10  # in a group, from which on the reader is told where to begin
 _SETTING: dict[ClaimKind, str] = {"aim": "Aim or problem", "method": "Method"}
 _BORROWS = re.compile(r"\bwe (?:also )?follow\b|^following\b|\bfair comparisons?\b", re.IGNORECASE)
 
@@ -66,9 +67,13 @@ def findings(briefing: Briefing) -> Iterator[Block]:
 
 def _overview(briefing: Briefing, papers: Sequence[Paper]) -> str:
     text = f"{counted(len(papers), 'paper')}{_period(papers)}."
-    addressing = [paper for paper in briefing.addressing() if paper in papers]
+    members = {paper.id for paper in papers}
+    addressing = [paper for paper in briefing.addressing() if paper.id in members]
     if 0 < len(addressing) < min(len(papers), _PAPERS_NAMED + 1):
         return f"{text} Nearest the question: {briefing.names(addressing)}."
+    if len(papers) > _MANY_PAPERS and addressing:
+        nearest = sorted(addressing, key=lambda paper: -paper.relevance_score)[:_PAPERS_NAMED]
+        return f"{text} {len(addressing):,} address the question; nearest to it: {briefing.names(nearest)}."
     return text
 
 
@@ -178,7 +183,7 @@ def _where_to_start(briefing: Briefing, papers: Sequence[Paper]) -> Iterator[str
     if count > max(second, 1):
         name = "It" if most == closest.id else briefing.name(briefing.papers[most])
         yield f"{name} is the one that the others cite most ({count:,} of {len(papers) - 1:,})."
-    years = [paper.year or 0 for paper in papers]
-    latest = [paper for paper in papers if paper.year == max(years)]
+    last_year = max(paper.year or 0 for paper in papers)
+    latest = [paper for paper in papers if paper.year == last_year]
     if closest.year and closest not in latest and len(latest) <= _PAPERS_NAMED:
         yield f"The most recent {'paper is' if len(latest) == 1 else 'papers are'} {briefing.names(latest)}."

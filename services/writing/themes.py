@@ -18,6 +18,7 @@ OTHER_PAPERS = "Other papers"
 
 FEWEST_TO_GROUP = 4
 MOST_GROUPS = 12
+MOST_CLUSTERED = 300  # papers, spread over the years; each further one joins the nearest group whose name it uses
 _MOST_TRIES = 5 * MOST_GROUPS
 _MOST_TERMS = 10_000
 
@@ -27,20 +28,46 @@ def group_papers(papers: list[Paper], texts: Mapping[str, str], understanding: U
     papers = sorted(papers, key=lambda paper: (paper.year or math.inf, paper.id))
     if len(papers) < FEWEST_TO_GROUP:
         return [Theme(name=ALL_PAPERS, papers=[paper.id for paper in papers])] if papers else []
-    bodies = [f"{paper.title}. {texts.get(paper.id) or paper.abstract}" for paper in papers]
-    namer = Namer(papers, bodies, understanding)
-    named = _named_groups(_tf_idf(bodies), namer)
+
+    def body(paper: Paper) -> str:
+        return f"{paper.title}. {texts.get(paper.id) or paper.abstract}"
+
+    count = min(len(papers), MOST_CLUSTERED)
+    sample = [papers[place * len(papers) // count] for place in range(count)]
+    bodies = list(map(body, sample))
+    namer, weights = Namer(sample, bodies, understanding), _Weights(bodies)
+    groups = _groups(weights.rows, namer)
+    theme_of = {sample[member].id: name for name, group in groups.items() for member in group}
+    centres = np.array([_unit(weights.rows[group].sum(axis=0)) for group in groups.values()])
+    for paper in papers:
+        if paper.id not in theme_of:
+            text = body(paper)
+            nearest = list(groups)[int(np.argmax(centres @ weights.row(_terms(text))))]
+            fits = nearest in (ALL_PAPERS, OTHER_PAPERS) or _uses(text, nearest)
+            theme_of[paper.id] = nearest if fits else OTHER_PAPERS
+    taken = [name for name in groups if name not in (ALL_PAPERS, OTHER_PAPERS)]
+    return [
+        Theme(
+            name=name,
+            papers=[paper.id for paper in papers if theme_of[paper.id] == name],
+            other_names=namer.offers(groups[name], taken) if name in groups else [],
+        )
+        for name in dict.fromkeys([*groups, *theme_of.values()])
+    ]
+
+
+def _uses(text: str, phrase: str) -> bool:
+    return f" {' '.join(stems(phrase))} " in f" {' '.join(stems(text))} "
+
+
+def _groups(vectors: NDArray[np.float32], namer: Namer) -> dict[str, list[int]]:
+    named = _named_groups(vectors, namer)
     placed = {member for group in named.values() for member in group}
-    rest = [member for member in range(len(papers)) if member not in placed]
+    rest = [member for member in range(len(vectors)) if member not in placed]
     if 0 < len(named) < MOST_GROUPS and len(rest) > 1 and (name := namer.name(rest, list(named), leftovers=True)):
         named[name], rest = rest, []
-    groups = sorted(named.items(), key=lambda item: item[1])
-    if rest:
-        groups.append((OTHER_PAPERS if named else ALL_PAPERS, rest))
-    return [
-        Theme(name=name, papers=[papers[member].id for member in group], other_names=namer.offers(group, list(named)))
-        for name, group in groups
-    ]
+    groups = dict(sorted(named.items(), key=lambda item: item[1]))
+    return groups | {OTHER_PAPERS if named else ALL_PAPERS: rest} if rest else groups
 
 
 def _named_groups(vectors: NDArray[np.float32], namer: Namer) -> dict[str, list[int]]:
@@ -61,19 +88,32 @@ def _named_groups(vectors: NDArray[np.float32], namer: Namer) -> dict[str, list[
     return named
 
 
-def _tf_idf(bodies: Sequence[str]) -> NDArray[np.float32]:
-    """A unit row per paper. Words that one paper alone uses link it to none, and are left out."""
-    counts = [Counter(term for term in stems(body) if len(term) > 1 and term[0].isalpha()) for body in bodies]
-    spread = Counter(term for count in counts for term in count)
-    shared = [term for term, papers in spread.most_common(_MOST_TERMS) if papers > 1]
-    columns = {term: column for column, term in enumerate(shared)}
-    vectors = np.zeros((len(bodies), len(shared)), dtype=np.float32)
-    for row, count in zip(vectors, counts, strict=True):
-        for term, times in count.items():
-            if term in columns:
-                row[columns[term]] = math.log1p(times) ** 2 * math.log((len(bodies) + 1) / spread[term])
-        row /= np.linalg.norm(row) or 1
-    return vectors
+def _terms(body: str) -> Counter[str]:
+    return Counter(term for term in stems(body) if len(term) > 1 and term[0].isalpha())
+
+
+def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:
+    return vector / (np.linalg.norm(vector) or 1)
+
+
+class _Weights:
+    """TF-IDF, a unit row per paper. Words that one paper alone uses link it to none, and are left out."""
+
+    def __init__(self, bodies: Sequence[str]) -> None:
+        counts = list(map(_terms, bodies))
+        spread = Counter(term for count in counts for term in count)
+        shared = [(term, papers) for term, papers in spread.most_common(_MOST_TERMS) if papers > 1]
+        self._columns = {
+            term: (column, math.log((len(bodies) + 1) / papers)) for column, (term, papers) in enumerate(shared)
+        }
+        self.rows = np.array(list(map(self.row, counts)))
+
+    def row(self, count: Counter[str]) -> NDArray[np.float32]:
+        row = np.zeros(len(self._columns), dtype=np.float32)
+        for term in count.keys() & self._columns.keys():
+            column, rarity = self._columns[term]
+            row[column] = math.log1p(count[term]) ** 2 * rarity
+        return _unit(row)
 
 
 def _clusters(vectors: NDArray[np.float32]) -> list[list[int]]:

@@ -13,6 +13,7 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Emu, Mm, Pt, RGBColor
+from docx.text.paragraph import Paragraph as WordParagraph
 
 from ..text import one_line
 from .blocks import (
@@ -61,7 +62,7 @@ def to_docx(blocks: Sequence[Block]) -> bytes:
     for place, block in enumerate(blocks):
         if isinstance(block, Heading) and block.level == 2 and wide != _holds_wide_table(blocks[place + 1 :]):
             wide = not wide
-            _lay_out(writer.document.add_section(WD_SECTION.NEW_PAGE), wide)
+            writer.turn_page(wide)
         writer.add(block)
     writer.document.save(saved := BytesIO())
     return saved.getvalue()
@@ -80,6 +81,8 @@ def _holds_wide_table(blocks: Sequence[Block]) -> bool:
 class _Writer:
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.document: Any = docx.Document()
+        self._end = self.document.element.body.sectPr
+        self._links: dict[str, str] = {}
         listed = [block.paper for block in blocks if isinstance(block, Reference)]
         self._bookmarks = {paper: place for place, paper in enumerate(listed, 1)}
         _define_styles(self.document.styles)
@@ -94,6 +97,22 @@ class _Writer:
         about.created = about.modified = datetime.now(UTC)
         for setting in self.document.settings.element.xpath(".//w:compatSetting[@w:name='compatibilityMode']"):
             setting.set(qn("w:val"), "15")
+
+    def turn_page(self, wide: bool) -> None:
+        _lay_out(self.document.add_section(WD_SECTION.NEW_PAGE), wide)
+
+    def _new_paragraph(self) -> Any:
+        """`add_paragraph` would search the whole body for its end each time."""
+        element = OxmlElement("w:p")
+        self._end.addprevious(element)
+        return WordParagraph(element, self.document._body)
+
+    def _link_to(self, address: str) -> str:
+        """Likewise, `relate_to` would search all links."""
+        if address not in self._links:
+            self._links[address] = f"link{len(self._links) + 1}"
+            self.document.part.rels.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, address, self._links[address], True)
+        return self._links[address]
 
     def add(self, block: Block) -> None:
         match block:
@@ -125,7 +144,7 @@ class _Writer:
                 self._table(block)
 
     def _paragraph(self, style: str, line: Line, paragraph: Any = None) -> Any:
-        paragraph = paragraph or self.document.add_paragraph()
+        paragraph = paragraph or self._new_paragraph()
         paragraph._p.style = self._style_ids[style]
         for span in filter(None, line):
             run = paragraph.add_run(spaced(plain_span(span)))
@@ -136,7 +155,7 @@ class _Writer:
             elif isinstance(span, Link) and span.address:
                 run._r.style = self._style_ids["Hyperlink"]
                 link = _child(paragraph._p, "hyperlink")
-                link.set(qn("r:id"), self.document.part.relate_to(span.address, RELATIONSHIP_TYPE.HYPERLINK, True))
+                link.set(qn("r:id"), self._link_to(span.address))
                 link.append(run._r)
         return paragraph
 

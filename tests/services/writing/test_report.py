@@ -17,6 +17,10 @@ def parts(**fields):
     return {"": opening} | dict(zip(rest[::2], rest[1::2], strict=True))
 
 
+def all_on_question():
+    return [said.model_copy(update={"on_question": True}) for said in review().claims]
+
+
 def test_the_parts_come_in_order():
     report = parts()
     assert report[""].startswith("# Do trees cool streets?\n\nLiterature briefing, 4 March 2026\n")
@@ -72,11 +76,11 @@ def test_warnings_and_the_sample_notice_come_first():
     assert f"> **{SAMPLE_NOTICE}**" in opening
     assert "> **Warning:** A source failed." in opening
     assert "> **Note:** 1 paper seemed off-topic" in opening
-    assert ">" not in parts(papers=review().papers[:3])[""]
+    assert ">" not in parts(papers=review().papers[:3], claims=all_on_question())[""]
 
 
 def test_many_warnings_do_not_bury_the_findings_and_none_is_lost():
-    report = parts(warnings=[f"Trouble {n}." for n in range(30)])
+    report = parts(claims=all_on_question(), warnings=[f"Trouble {n}." for n in range(30)])
     assert "See Method for 25 more warnings." in report[""]
     assert (report[""].count("Trouble"), report["Method"].count("Trouble")) == (5, 25)
 

@@ -1,0 +1,8 @@
+"""Whether enough papers address the question: the one rule for the run's warning, the report and the deck."""
+
+FEWEST_PAPERS = 3
+
+
+def is_thin(addressing: int, on_topic: int) -> bool:
+    """Of the `on_topic` papers with a checked claim, `addressing` have one on the question itself."""
+    return addressing < FEWEST_PAPERS or 2 * addressing < on_topic
