@@ -45,10 +45,13 @@ class Gateway(Member):
 
     async def _ask(self, asker: str, gate: Gate) -> None:
         folder = self.run.folder
-        if gate == "outline" and not GateFiles(folder).is_current():  # it stopped just after a decision was saved
+        if gate != "outline":
+            decision = pending_decision(folder, gate)
+        elif not (files := GateFiles(folder)).draft.exists():  # a folder from before the outline could be edited
             self.tell(asker, Revise())
             return
-        decision = None if gate == "outline" else pending_decision(folder, gate)
+        else:  # it may have stopped just after a decision was saved
+            decision = None if files.is_current() else files.decisions()[-1]
         decision = decision or await self._hear(asker, gate)
         self.run.enter(_STAGE_OF[gate])
         if decision.again:

@@ -67,6 +67,13 @@ class Follow(Body):
     stage, resumable = "search", True
 
 
+class CatchUp(Body):
+    """Asks a resumed run to try again what failed in its search."""
+
+    type: Literal["catch_up"] = "catch_up"
+    stage, resumable = "search", True
+
+
 class SearchOver(Body):
     type: Literal["search_over"] = "search_over"
     resumable = True
@@ -264,7 +271,7 @@ AnyBody = (
     | Changed | TakeIn | Admit | CheckWordings | WordingsChecked
     | Outline | Render | Inspect | Repair | Done | Ended
     | Inquiry | FindPassages | Pursue | FetchMissing | Digest | Chart | CheckReply | QuotesChecked | AnswerChecked
-    | Replied
+    | Replied | CatchUp
 )  # fmt: skip
 
 BODIES: TypeAdapter[AnyBody] = TypeAdapter(Annotated[AnyBody, Field(discriminator="type")])

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ..services.errors import BadInput
-from ..services.runs.folder import RunFolder
+from ..services.runs.folder import LOCK_PATIENCE, RunFolder
 from ..services.runs.models import Decision, Gate, Handoff
 from .gateway import Gateway
 from .messages import Approval
@@ -18,7 +18,7 @@ def reopen(folder: RunFolder, gate: Literal["papers", "findings"], decision: Dec
 
     The report and the deck stay as they are until the run has made new ones.
     """
-    with folder.locked():
+    with folder.locked(LOCK_PATIENCE):
         require_finished(folder, or_without_evidence=gate == "papers")
         message = Approval(gate=gate).model_dump(mode="json")
         rewind(folder, Handoff(sender=_ASKER[gate], to=Gateway.role, message=message), gate)

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from ..services.growth.pages import add_pages
 from ..services.growth.rechecking import recheck
 from ..services.sources.failures import LookUpFailed, SourceFailed
-from ..services.stages import pursuing
+from ..services.stages import catching_up, pursuing
 from ..services.stages.consulting import consulted
 from ..services.stages.following import follow_citations, outlook, step_taken, warn_of_spent_budget
+from ..services.stages.retrying import UNCONFIRMED, UNFOLLOWED, unread_own_papers, withdraw
 from ..services.stages.searching import SearchRound, seeds_waiting
 from ..services.stages.supplying import add_exports, add_own_papers, confirm_own_papers, exports_waiting
 from ..services.steering.taking_in import add_files, add_identified, open_intake
@@ -28,6 +29,8 @@ class Retrieval(PlanAgent):
             yield Fact("exports_waiting")
         if seeds_waiting(self.run):
             yield Fact("seeds_waiting")
+        if unread_own_papers(self.run):
+            yield Fact("own_papers_unread")
 
     @job
     async def confirm_own_papers(self) -> Fact:
@@ -35,16 +38,27 @@ class Retrieval(PlanAgent):
             await confirm_own_papers(self.run)
         except LookUpFailed as failure:
             return Fact("confirming_failed", str(failure))
+        if not self.run.folder.ledger.load().own_added:  # or the ledger has some of them as they were read
+            withdraw(self.run, lambda warning: warning.startswith(UNCONFIRMED))
         return Fact("take_own")
 
     @action
     def report_unconfirmed(self, why: str) -> None:
-        self.run.warn(f"Not all of your papers could be confirmed, or checked for retraction. {why}")
+        self.run.warn(UNCONFIRMED + why)
 
     @job
     async def add_own_papers(self) -> Fact:
         await add_own_papers(self.run)
         return Fact("own_added")
+
+    @job
+    async def add_unread_papers(self) -> Fact:
+        await catching_up.add_unread_papers(self.run)
+        return Fact("catch_up")
+
+    @job
+    async def search_again(self) -> Fact:
+        return Fact("caught_up", await catching_up.search_again(self.run))
 
     @job
     async def add_exports(self) -> Fact:
@@ -121,7 +135,7 @@ class Retrieval(PlanAgent):
 
     @action
     def report_failure(self, why: str) -> None:
-        self.run.warn(f"Not all citations could be followed. {why}")
+        self.run.warn(UNFOLLOWED + why)
 
     @action
     def report_spent_budget(self) -> None:

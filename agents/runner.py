@@ -7,7 +7,8 @@ from collections.abc import AsyncIterator
 
 from ..config import Settings
 from ..services.errors import LitdeckError, NoEvidence, WaitingAtGate
-from ..services.runs.folder import RunFolder
+from ..services.runs.folder import LOCK_PATIENCE, RunFolder
+from ..services.runs.library import require_known_format
 from ..services.stages.run import Run
 from ..services.workers import Workers
 from .acquisition import Acquisition
@@ -17,6 +18,7 @@ from .messages import BODIES, Question
 from .outliner import Outliner
 from .query_understanding import QueryUnderstanding
 from .renderer import Renderer
+from .resuming import prepare_resumption
 from .retrieval import Retrieval
 from .server import Address
 from .summarizer import Summarizer
@@ -27,14 +29,22 @@ from .verifier import Verifier
 AGENTS = (QueryUnderstanding, Retrieval, Verifier, Acquisition, Summarizer, Outliner, Renderer, Validator)
 
 
-async def conduct(folder: RunFolder, settings: Settings, user: User, address: Address, workers: Workers) -> None:
-    """Take a new or a stopped run to its end. Raises a LitdeckError that says why, if that is not a review."""
-    with folder.locked():
+async def conduct(
+    folder: RunFolder, settings: Settings, user: User, address: Address, workers: Workers, retry_at_gate: bool = False
+) -> None:
+    """Take a new or a stopped run to its end. Raises a LitdeckError that says why, if that is not a review.
+
+    `retry_at_gate` is for a user who will see a waiting gate afresh, and holds no answer to what it showed before.
+    """
+    require_known_format(folder.path)
+    with folder.locked(LOCK_PATIENCE):
         run = Run(folder, settings, workers, user.notify)
-        if run.manifest.state == "done":
+        if (stopped := run.manifest.state) == "done":
             return
+        folder.tidy()
         run.set_state("running")
         try:
+            await prepare_resumption(run, stopped, retry_at_gate)
             await _see_through(Team(run, address), user)
         except BaseException as error:
             with contextlib.suppress(OSError):  # a full disk must not hide the cause
@@ -51,7 +61,8 @@ def _record_ending(run: Run, error: BaseException) -> None:
     elif isinstance(error, WaitingAtGate) or run.manifest.state == "waiting":
         run.set_state("waiting")
     else:
-        run.set_state("failed", str(error) if isinstance(error, LitdeckError) else "It was interrupted.")
+        cause = str(error) if isinstance(error, LitdeckError | OSError) else "It was interrupted."
+        run.set_state("failed", cause.replace(str(run.folder.path), run.folder.path.name))
 
 
 async def _see_through(team: Team, user: User) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Coroutine, Iterable
 from dataclasses import dataclass
 
 from ..services.errors import LitdeckError
+from ..services.files import full_disk_behind
 from ..services.stages.run import Run, acting_agent
 from ..services.text import one_line
 from .server import Address
@@ -34,6 +35,7 @@ class Team:
         self._numbers = itertools.count(1)
         self._in_transit: dict[str, _InTransit] = {}
         self._last_message = "the start"
+        run.on_halt = self.halt
 
     def can_call_in(self, role: str) -> bool:
         """Whether an agent that is not logged in can still be had. In a review, all are there from the start."""
@@ -47,8 +49,19 @@ class Team:
         if not self.outcome.done():
             self.outcome.set_result(error)
 
+    async def halt(self, error: LitdeckError) -> None:
+        """Every job is cancelled, so that none can take a spent budget for a model's failure, and fall back."""
+        self.end(error)
+        await self.cancel_jobs()
+
     def fail(self, agent: str, error: Exception) -> None:
-        if not isinstance(error, LitdeckError):
+        if full_disk := full_disk_behind(error):
+            cause = error
+            error = LitdeckError(
+                f"The disk is full ({full_disk.strerror}). Make room for the run and for temporary files."
+            )
+            error.__cause__ = cause
+        elif not isinstance(error, LitdeckError):
             cause = error
             detail = cause if isinstance(cause, OSError) else f"{type(cause).__name__}: {cause}"
             error = LitdeckError(one_line(f"The {agent} agent failed: {detail}")[:500])

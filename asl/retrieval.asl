@@ -1,5 +1,5 @@
 // Retrieval: what to take in first, which sources to ask, how far to follow citations, and when to stop.
-// From the run folder: source(Name), own_papers_waiting, exports_waiting, seeds_waiting.
+// From the run folder: source(Name), own_papers_waiting, exports_waiting, seeds_waiting, own_papers_unread.
 
 follow_best(10).
 most_citation_steps(2).
@@ -27,6 +27,8 @@ usable(Source) :- source(Source) & not failed(Source).
 +!confirming_failed(Why) <- .report_unconfirmed(Why); !take_own.
 
 +!take_own : taking_in <- .add_files.
+
++!take_own : catching_up <- .add_unread_papers.
 
 +!take_own <- .add_own_papers.
 
@@ -61,6 +63,15 @@ usable(Source) :- source(Source) & not failed(Source).
 
 @hand_over
 +!closed(Round, Answering, _) <- .report_gaps; .tell(verifier, screen(Round, Answering)).
+
+// A resumed run whose choice of papers nobody has approved yet.
+@read_own_papers_again
++!catch_up : own_papers_unread <- -own_papers_unread; +catching_up; .tell(acquisition, read_own).
+
+@repeat_failed_searches
++!catch_up <- -catching_up; .search_again.
+
++!caught_up(Round) <- .tell(verifier, screen(Round, 0)).
 
 // More papers for a run that has been screened. A source that failed then may answer now.
 @give_source_another_chance

@@ -1,13 +1,16 @@
 """The ways to a paper's full text. Which one is tried next is for the Acquisition agent's plans to say."""
 
 import asyncio
+import hashlib
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
+import aiohttp
+
 from ...config import Settings
-from ..files import write_atomically
+from ..files import full_disk_behind, write_atomically
 from ..reading.models import Document
 from ..runs.models import Route
 from ..sources.identifiers import arxiv_id_in
@@ -28,7 +31,12 @@ _NAMES: dict[Route, str] = {
     "europepmc": "Europe PMC",
     "openalex_copy": "OpenAlex's copy",
 }
+_PASSING_SIGNS = ("LITDECK_", "cut off", "empty file", "with an error")  # in a reason that has no status
 _SUFFIXES: dict[Route, str] = {"arxiv_html": ".html", "europepmc": ".xml"}
+
+
+class PassingFailure(DownloadFailed):
+    """A later try may succeed: the site is busy, the network is down, or a setting can be raised."""
 
 
 class Lead(NamedTuple):
@@ -44,6 +52,11 @@ class Lead(NamedTuple):
             return _NAMES.get(self.route) or urlsplit(self.link).hostname or "a link"
         except ValueError:
             return "a link"
+
+    @property
+    def key(self) -> str:
+        """Tells it from the paper's other leads, and gives away no login that a link may hold."""
+        return hashlib.sha256(ascii(tuple(self)).encode()).hexdigest()[:16]
 
     @property
     def suffix(self) -> str:
@@ -90,11 +103,19 @@ class Fetcher:
 
     async def fetch(self, paper: Paper, lead: Lead, destination: Path) -> str:
         """Return the link that the file came from, or raise DownloadFailed."""
+        try:
+            return await self._fetch_in_turn(paper, lead, destination)
+        except DownloadFailed as failure:
+            if full_disk := full_disk_behind(failure):  # which says nothing about the paper
+                raise full_disk from None
+            raise
+
+    async def _fetch_in_turn(self, paper: Paper, lead: Lead, destination: Path) -> str:
         if lead.route == "open_access":
             return await self._download(paper, lead, destination)
         async with self._turns[lead.route]:  # so that those in the queue learn of a closing
             if lead.route in self.closed:
-                raise DownloadFailed(self.closed[lead.route])
+                raise PassingFailure(self.closed[lead.route])
             silences = self._silences.pop(lead.route, 0)
             try:
                 return await self._download(paper, lead, destination)
@@ -102,7 +123,8 @@ class Fetcher:
                 self._silences[lead.route] = silences + 1 if failure.silent else 0
                 if reason := self._why_to_close(lead.route, failure):
                     self.closed[lead.route] = reason
-                raise DownloadFailed(reason or _in_words(lead.route, failure)) from None
+                kind = PassingFailure if reason or may_pass(lead.route, failure) else DownloadFailed
+                raise kind(reason or _in_words(lead.route, failure)) from None
 
     def forget(self, link: str) -> None:
         self._downloader.forget(link)
@@ -129,7 +151,18 @@ class Fetcher:
         return str(failure) if self._silences[route] >= MOST_SILENCES else None
 
 
+def may_pass(route: Route, failure: DownloadFailed) -> bool:
+    if failure.status:
+        return (failure.status in (408, 425, 429) or failure.status >= 500) and not _is_none(route, failure)
+    broken = isinstance(failure, PassingFailure) or isinstance(failure.__context__, aiohttp.ClientError | OSError)
+    return broken or any(sign in str(failure) for sign in _PASSING_SIGNS)
+
+
+def _is_none(route: Route, failure: DownloadFailed) -> bool:
+    return failure.status == 404 or (route == "europepmc" and failure.status == 500)  # its other way to say so
+
+
 def _in_words(route: Route, failure: DownloadFailed) -> str:
-    if failure.status == 404 or (route == "europepmc" and failure.status == 500):  # its other way to say "none"
+    if _is_none(route, failure):
         return f"there is none for this paper (HTTP {failure.status})"
     return str(failure)

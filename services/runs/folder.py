@@ -12,19 +12,23 @@ from ..checking.verification import CheckedClaims
 from ..claims.models import Claim, Extras, PaperClaims, Relations
 from ..deck.models import Fault, Outline
 from ..errors import BadInput
+from ..files import scratch_files
 from ..questions.models import Understanding
 from ..reading.models import Document
 from ..screening.ledger import Ledger
 from ..sources.models import Search
 from ..steering.models import Steering
 from ..writing.models import Review, Theme
-from .models import Decision, Manifest, Reading, Research
+from .models import Attempts, Decision, Manifest, Reading, Research
 from .stored import Stored
+from .trace import mend_trace
 
 MANIFEST = "run.json"
+LOCK_PATIENCE = 0.5  # seconds; a listing takes the lock for a moment, to see whether a run is at work
 
 _DOCUMENT = TypeAdapter(Document)
 _READING = TypeAdapter(Reading)
+_ATTEMPTS = TypeAdapter(Attempts)
 _DRAFT = TypeAdapter(PaperClaims)
 _EXTRAS = TypeAdapter(Extras)
 _CHECKED = TypeAdapter(CheckedClaims)
@@ -104,6 +108,9 @@ class RunFolder:
     def reading(self, paper: str) -> Stored[Reading]:
         return Stored(self.work / "readings" / f"{paper}.json", _READING, Reading())
 
+    def attempts(self, paper: str) -> Stored[Attempts]:
+        return Stored(self.work / "attempts" / f"{paper}.json", _ATTEMPTS, Attempts())
+
     def draft(self, paper: str) -> Stored[PaperClaims]:
         return Stored(self.work / "drafts" / f"{paper}.json", _DRAFT)
 
@@ -123,12 +130,22 @@ class RunFolder:
     def text(self, paper: str) -> Path:
         return self.path / f"{paper}.md"
 
+    def tidy(self) -> None:
+        """Remove what a killed process left half written. Hold the lock."""
+        mend_trace(self.trace)
+        asking = (self.work / "fetched", self.path / "plans")  # written with no lock
+        for file in list(scratch_files(self.path)):
+            if not any(map(file.is_relative_to, asking)):
+                file.unlink(missing_ok=True)
+
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, patience: float = 0) -> Iterator[None]:
         """Hold the run under a lock that the system releases if the process dies."""
         try:
-            held = FileLock(self.path / ".lock").acquire(blocking=False)
+            held = FileLock(self.path / ".lock").acquire(timeout=patience)
         except Timeout:
             raise BadInput(f"Another litdeck is working on {self.path.name}. Wait for it, or stop it.") from None
         with held:
+            for name in [name for name, value in vars(self).items() if isinstance(value, Stored)]:
+                delattr(self, name)  # the lock's last holder may have changed it
             yield

@@ -99,6 +99,16 @@ class Reading(BaseModel):
     route: Route | None = None  # by which the full text came
     failures: list[str] = []  # one per link that was tried
     confirmation: Confirmation | None = None  # of one of the user's own papers, once OpenAlex has been asked
+    may_pass: bool = False  # a failure was of a kind that a later try may not meet
+
+
+class Attempts(BaseModel):
+    """How far the fetching of one paper has come, so that a resumed run asks no link twice."""
+
+    intake: int = 0  # its round; each request for more papers gives every link a new chance
+    refused: dict[str, str] = {}  # the leads that failed for good, with the reason
+    begun: str | None = None  # the lead from which the paper's file is, if there is one
+    unindexed: Reading | None = None  # as it was before its indexing failed
 
 
 class Decision(BaseModel):

@@ -6,26 +6,28 @@ from collections import defaultdict
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from ..acquisition.by_hand import BY_HAND_FILE, as_text, to_fetch_by_hand
 from ..acquisition.download import Downloader, DownloadFailed
 from ..acquisition.identity import is_same_paper
-from ..acquisition.routes import Fetcher, Lead, leads_to, read_markup
+from ..acquisition.routes import Fetcher, Lead, leads_to, may_pass, read_markup
 from ..acquisition.web_page import read_web_page
 from ..caching.store import Cache
 from ..demo.catalogue import is_sample
 from ..errors import LitdeckError
 from ..evidence.indexing import build_index, index_file, is_indexed
-from ..files import write_atomically
+from ..files import full_disk_behind, write_atomically
 from ..reading.markdown import to_markdown
 from ..reading.models import Document, Paragraph, Section, UnreadablePaper
 from ..reading.parsing import parse_paper
-from ..runs.models import OwnFile, Reading, Research, Route
+from ..runs.models import Attempts, OwnFile, Reading, Research, Route
 from ..sources.http import open_session
 from ..sources.models import Paper
 from ..text import counted
 from ..workers import WorkerLost
 from ..writing.citations import SAMPLE_NOTICE
+from .retrying import CLOSED_ROUTE, findings_stand, forget_claims, withdraw
 from .reviewing import unread_papers
 from .run import WORK_SECONDS, Run
 from .screening import save_ledger
@@ -35,6 +37,10 @@ _SHORTEST_USEFUL_ABSTRACT = 30  # words
 
 def _texts(papers: list[Paper]) -> dict[str, str | None]:
     return {paper.id: paper.file for paper in papers}
+
+
+def _is_abstract(document: Document) -> bool:
+    return [section.heading for section in document.sections] == ["Abstract"]
 
 
 class Acquiring:
@@ -47,6 +53,7 @@ class Acquiring:
         self._fetcher: Fetcher | None = None
         self._untried: dict[str, list[Lead]] = {}
         self._failed: defaultdict[str, list[str]] = defaultdict(list)
+        self._passing: set[str] = set()  # the papers with a failure that a later try may not meet
 
     async def close(self) -> None:
         await self._resources.aclose()
@@ -58,7 +65,7 @@ class Acquiring:
         async def read(own: OwnFile) -> bool:
             nonlocal done
             reading = self._folder.reading(own.id).load()
-            if reading.outcome != "full_text":
+            if reading.outcome is None or (reading.may_pass and not self._folder.attempts(own.id).load().unindexed):
                 reading = await self._read_own(own)
                 self._folder.reading(own.id).save(reading)
             done += 1
@@ -71,9 +78,12 @@ class Acquiring:
         if own.file is None:
             return Reading(outcome="lost", failures=[str(own.problem)])
         try:
-            self._folder.document(own.id).save(await self._parse(own.id, own.file, own.companion))
+            if not (document := self._folder.document(own.id)).exists():
+                document.save(await self._parse(own.id, own.file, own.companion))
         except (UnreadablePaper, WorkerLost) as error:
-            return Reading(outcome="lost", failures=[str(error)])
+            if full_disk := full_disk_behind(error):
+                raise full_disk from None
+            return Reading(outcome="lost", failures=[str(error)], may_pass=isinstance(error, WorkerLost))
         return Reading(outcome="full_text", file=own.file)
 
     async def _parse(self, paper: str, file: str, companion: str | None = None) -> Document:
@@ -88,7 +98,13 @@ class Acquiring:
         return list(self._papers)
 
     def has_text(self, paper: str) -> bool:
-        return self._folder.reading(paper).load().outcome in ("full_text", "abstract")
+        """An abstract does not count while the full text may yet be had, unless the user has approved its claims."""
+        reading = self._folder.reading(paper).load()
+        if reading.outcome == "lost" and (unindexed := self._folder.attempts(paper).load().unindexed):
+            self._folder.reading(paper).save(reading := unindexed)
+        if reading.outcome == "abstract":
+            return not reading.may_pass or findings_stand(self._folder)
+        return reading.outcome == "full_text"
 
     def has_abstract(self, paper: str) -> bool:
         return len(self._papers[paper].abstract.split()) >= _SHORTEST_USEFUL_ABSTRACT
@@ -116,24 +132,52 @@ class Acquiring:
         if lead is None:
             raise LitdeckError(f"A plan in acquisition.asl chose {route}, which is no untried route of {paper}.")
         self._leads(paper).remove(lead)
-        file = f"papers/{paper}{lead.suffix}"
+        file, attempts = f"papers/{paper}{lead.suffix}", self._attempts(paper)
+        if refusal := attempts.refused.get(lead.key):
+            self._failed[paper].append(refusal)
+            return False
+        if attempts.begun != lead.key:
+            (self._folder.path / file).unlink(missing_ok=True)  # another lead's
+            self._folder.attempts(paper).save(attempts.model_copy(update={"begun": lead.key}))
         try:
             document = await self._follow(self._papers[paper], lead, self._folder.path / file)
         except (DownloadFailed, UnreadablePaper, WorkerLost) as error:
-            (self._folder.path / file).unlink(missing_ok=True)
-            shutil.rmtree(self._folder.figures(paper), ignore_errors=True)
-            self._failed[paper].append(f"{lead.name}: {error}")
-            if reason := self.closed_routes.get(lead.route):
-                self._run.warn(f"{lead.name} was not asked for again in this run: {reason}.")
+            self._note_failure(paper, lead, self._folder.path / file, error)
             return False
+        forget_claims(self._folder, paper)  # they were drawn from its abstract
+        index_file(paper, self._folder.index).unlink(missing_ok=True)
         self._folder.document(paper).save(document)
         reading = Reading(outcome="full_text", file=file, route=lead.route, failures=self._failed[paper])
         self._folder.reading(paper).save(reading)
         return True
 
+    def _attempts(self, paper: str) -> Attempts:
+        intake, attempts = self._folder.steering.load().intake, self._folder.attempts(paper).load()
+        number = intake.round if intake else 0
+        return attempts if attempts.intake == number else Attempts(intake=number)
+
+    def _note_failure(self, paper: str, lead: Lead, file: Path, error: LitdeckError) -> None:
+        if full_disk := full_disk_behind(error):
+            raise full_disk from None
+        self._failed[paper].append(failure := f"{lead.name}: {error}")
+        if isinstance(error, WorkerLost) or (isinstance(error, DownloadFailed) and may_pass(lead.route, error)):
+            self._passing.add(paper)
+        else:
+            attempts = self._attempts(paper)
+            attempts.refused[lead.key] = failure
+            self._folder.attempts(paper).save(attempts)
+            file.unlink(missing_ok=True)
+        shutil.rmtree(self._folder.figures(paper), ignore_errors=True)
+        if reason := self.closed_routes.get(lead.route):
+            self._run.warn(f"{lead.name}{CLOSED_ROUTE}{reason}.")
+
     async def _follow(self, record: Paper, lead: Lead, path: Path) -> Document:
+        """What a stopped run had downloaded or parsed is taken as it is."""
         fetcher, seconds = await self._open_fetcher(), self._run.settings.parse_timeout
-        link = await fetcher.fetch(record, lead, path)
+        parsed = self._folder.document(record.id)
+        if path.exists() and parsed.exists() and not _is_abstract(parsed.load()):
+            return parsed.load()
+        link = lead.link if path.exists() else await fetcher.fetch(record, lead, path)
         try:
             if lead.suffix == ".pdf":
                 document = await self._parse(record.id, str(path.relative_to(self._folder.path)))
@@ -143,7 +187,7 @@ class Acquiring:
                 document = await self._run.workers.run(seconds, read_markup, lead.route, path)
             if not (record.web_page and link == record.url) and not is_same_paper(record, document):
                 raise UnreadablePaper("the link leads to another paper")
-        except (UnreadablePaper, WorkerLost):
+        except UnreadablePaper:
             fetcher.forget(link)
             raise
         return document
@@ -158,12 +202,17 @@ class Acquiring:
         record = self._papers[paper]
         abstract = Section(heading="Abstract", paragraphs=[Paragraph(text=record.abstract)])
         about = record.model_dump(include={"title", "authors", "year", "doi"})
-        self._folder.document(paper).save(Document(**about, sections=[abstract]))
-        self._folder.reading(paper).save(Reading(outcome="abstract", failures=self._failures(paper)))
+        if self._folder.reading(paper).load().outcome != "abstract":  # or it has been indexed as it stands
+            self._folder.document(paper).save(Document(**about, sections=[abstract]))
+        self._folder.reading(paper).save(self._without_full_text(paper, "abstract"))
 
     def give_up(self, paper: str) -> None:
-        self._folder.reading(paper).save(Reading(outcome="lost", failures=self._failures(paper)))
+        self._folder.reading(paper).save(self._without_full_text(paper, "lost"))
         self._settle()
+
+    def _without_full_text(self, paper: str, outcome: Literal["abstract", "lost"]) -> Reading:
+        passing = paper in self._passing or any(lead.route in self.closed_routes for lead in self._leads(paper))
+        return Reading(outcome=outcome, failures=self._failures(paper), may_pass=passing)
 
     def _failures(self, paper: str) -> list[str]:
         passed_over = [f"{lead.name}: {self._why_untried(paper, lead.route)}" for lead in self._leads(paper)]
@@ -186,10 +235,10 @@ class Acquiring:
             return None
         candidate.chosen = True
         self._papers[candidate.paper.id] = candidate.paper
-        save_ledger(self._run, ledger)
         self._run.warn(
             f"“{candidate.paper.title}” was taken from the reserve in place of a paper that was not to be had."
         )
+        save_ledger(self._run, ledger)
         return candidate.paper.id
 
     async def index(self, paper: str) -> None:
@@ -209,7 +258,11 @@ class Acquiring:
                 index = await cache.remembered(build, document, embedding.name if embedding else None)
                 write_atomically(index_file(paper, self._folder.index), index)
             except WorkerLost as error:
-                self._folder.reading(paper).save(Reading(outcome="lost", failures=[f"indexing failed: {error}"]))
+                reading = self._folder.reading(paper)
+                self._folder.attempts(paper).save(
+                    self._attempts(paper).model_copy(update={"unindexed": reading.load()})
+                )
+                reading.save(Reading(outcome="lost", failures=[f"indexing failed: {error}"], may_pass=True))
 
     def _settle(self) -> None:
         self._settled += 1
@@ -217,14 +270,17 @@ class Acquiring:
 
     def publish(self) -> int:
         """Write research.json and the list of papers to fetch by hand; return how many papers have a text."""
-        papers, sample = [], False
-        for paper in self._papers.values():
+        papers, sample, failures = [], False, set()
+        # In the ledger's order, which does not depend on when a stand-in came.
+        for paper in (candidate.paper for candidate in self._folder.ledger.load().chosen()):
             reading = self._folder.reading(paper.id).load()
+            failures |= {f"{failure.replace(': ', CLOSED_ROUTE, 1)}." for failure in reading.failures}
             if reading.outcome in ("full_text", "abstract"):
                 why = reading.failures if reading.outcome == "abstract" else []
                 how = {"file": reading.file, "read_from": reading.outcome, "why_no_full_text": why, "page_text": ""}
                 papers.append(paper.model_copy(update=how))
                 sample = sample or is_sample(self._folder.document(paper.id).load())
+        withdraw(self._run, lambda warning: CLOSED_ROUTE in warning and warning not in failures)
         notice = SAMPLE_NOTICE if sample else None
         if self._folder.research.exists() and _texts(self._folder.research.load().papers) != _texts(papers):
             self._folder.relations.discard()  # they were found among other papers

@@ -6,6 +6,7 @@ from ..errors import BadInput, LitdeckError, NoEvidence
 from ..questions.intent import EXAMPLE_QUESTION
 from ..runs.folder import RunFolder
 from ..text import counted
+from .retrying import failed_searches, papers_stand, unfetched_papers
 from .reviewing import unread_papers
 
 Ending = Literal["chatter", "sources_failed", "nothing_relevant", "all_dropped", "nothing_readable", "no_claims"]
@@ -40,4 +41,6 @@ def explain(ending: Ending, folder: RunFolder) -> LitdeckError:
         f"Tried in {search.source}: {search.query} ({search.error or counted(search.hits, 'hit')})"
         for search in searches
     ]
-    return NoEvidence("\n".join([f"No evidence: {cause}", *tried, *unread]))
+    passing = unfetched_papers(folder) or (failed_searches(folder) and not papers_stand(folder))
+    again = ["Some of these failures may pass. `litdeck resume` tries them again."] * bool(passing)
+    return NoEvidence("\n".join([f"No evidence: {cause}", *tried, *unread, *again]))

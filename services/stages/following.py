@@ -1,6 +1,7 @@
 """Going further: one step along the citations of the seeds and of the best papers so far."""
 
 from functools import partial
+from itertools import takewhile
 
 from pydantic import BaseModel
 
@@ -13,7 +14,10 @@ from ..sources.models import Paper, SearchResult
 from ..sources.openalex import MAX_PER_PAGE, OpenAlex
 from ..sources.openalex_records import SOURCE
 from .gathering import add_found, complete, remembered, save_round
+from .retrying import UNFOLLOWED, withdraw_mended_searches
 from .run import Run
+
+_FOLLOWED = "followed "
 
 
 class Outlook(BaseModel):
@@ -36,7 +40,7 @@ def warn_of_spent_budget(run: Run, loss: str) -> None:
 
 
 def _followed(candidate: Candidate) -> str:
-    return f"followed {candidate.paper.id}"
+    return _FOLLOWED + candidate.paper.id
 
 
 def _step(round: int) -> str:
@@ -61,6 +65,16 @@ def _leads(ledger: Ledger, best: int) -> list[Candidate]:
 
 def step_taken(run: Run, round: int) -> bool:
     return _step(round) in run.folder.ledger.load().sent
+
+
+def reopen_step(run: Run, round: int) -> None:
+    """Only one that failed at once: what a step has brought would be counted twice."""
+    ledger = run.folder.ledger.load()
+    if step_taken(run, round) and all(it.error for it in run.folder.searches.load() if it.round == round):
+        start = ledger.sent.index(_step(round))
+        leads = sum(1 for _ in takewhile(lambda mark: mark.startswith(_FOLLOWED), ledger.sent[start + 1 :]))
+        del ledger.sent[start : start + 1 + leads]
+        run.folder.ledger.save(ledger)
 
 
 def outlook(run: Run, round: int, best: int) -> Outlook:
@@ -135,6 +149,9 @@ async def follow_citations(run: Run, round: int, best: int) -> None:
     await add_found(ledger, step.replies, round)
     ledger.requests += step.requests
     searches = [reply.search for reply in step.replies] + ([failure.search] if failure else [])
+    if failure:
+        run.warn(f"{UNFOLLOWED}{failure}")  # before the step counts as taken, or a stop would lose it
     save_round(run, searches, [_step(round), *map(_followed, leads)])
+    withdraw_mended_searches(run)
     if failure:
         raise failure

@@ -26,7 +26,10 @@ async def remembered(run: Run, key: str, shape: type[Reply], fetch: Callable[[],
     name = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:20]
     stored = Stored(run.folder.work / _REPLIES / f"{name}.json", TypeAdapter(shape))
     if not stored.exists():
-        stored.save(await fetch())
+        reply = await fetch()
+        if reply.search.error and not reply.papers:  # it may be answered next time
+            return reply
+        stored.save(reply)
     return stored.load()
 
 
@@ -35,8 +38,11 @@ def save_round(run: Run, searches: Iterable[Search], keys: Iterable[str]) -> Non
     log, ledger = list(run.folder.searches.load()), run.folder.ledger.load()
     for search in searches:
         if search not in log:
-            log = [old for old in log if not (old.error and not old.retrieved and _asked(old) == _asked(search))]
-            log.append(search)
+            failed = (
+                at for at, old in enumerate(log) if old.error and not old.retrieved and _asked(old) == _asked(search)
+            )
+            place = next(failed, len(log))
+            log[place : place + 1] = [search]
     run.folder.searches.save(log)
     ledger.sent += keys
     run.folder.ledger.save(ledger)

@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from ..files import write_atomically
+from ..runs.on_demand import Texts
 from ..screening.bands import CLEAR_FROM
 from ..screening.closeness import YARDSTICK, closeness_of
 from ..screening.kinship import reconsider
@@ -29,8 +30,8 @@ class Screened(BaseModel):
 
 
 def save_ledger(run: Run, ledger: Ledger) -> None:
-    run.folder.ledger.save(ledger)
     write_atomically(run.folder.screening, ledger.as_csv())
+    run.folder.ledger.save(ledger)  # last, as it is what tells a resumed run that the step is done
 
 
 async def screen(run: Run) -> Screened:
@@ -76,7 +77,7 @@ async def assess_new(run: Run, ledger: Ledger) -> None:
         return
     candidates, understanding, embedding = ledger.candidates, run.folder.understanding.load(), await run.embedding()
     embedder = Embedder(embedding, run.workers, run.settings.cache_dir) if embedding else None
-    bodies = {place: _body(run, candidate) for place, candidate in enumerate(candidates) if candidate.paper.own}
+    bodies = Texts({place: run.folder.document(c.paper.id).path for place, c in enumerate(candidates) if c.paper.own})
     pool = Pool([candidate.paper for candidate in candidates], understanding, bodies)
 
     def progress(done: int, total: int) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,6 +18,7 @@ from ..sources.studies import first_records
 from ..text import counted
 from .following import can_follow, warn_of_spent_budget
 from .gathering import add_found, remembered, save_round
+from .retrying import INCOMPLETE_SEARCH, withdraw, withdraw_mended_searches
 from .run import Run
 
 _RECORDS_PER_PAPER = 3
@@ -25,6 +27,7 @@ _PAGE = 100  # records; the budget counts a request for each page of this size
 _KEPT_FOR_CITATIONS = 1 / 4  # of the budget
 _MOST_FAILURES_IN_A_ROW = 2
 _SEEDS_LOOKED_UP = "seeds"
+_MISSING_SEEDS = re.compile(r"\d+ seeds? not found: ")
 
 
 @dataclass
@@ -112,14 +115,20 @@ class SearchRound:
         if seeds and (seeds.papers or not seeds.search.error):
             _mark_seeds(ledger, seeds.papers)
             keys.append(_SEEDS_LOOKED_UP)
+            withdraw(self._run, lambda warning: bool(_MISSING_SEEDS.match(warning)))
+            self._report_missing_seeds()  # before they count as looked up, or a stop would lose it
         save_round(self._run, [reply.search for reply in replies], keys)
+        withdraw_mended_searches(self._run)
         return len(self._answered_before | {request.source for request in answered})
 
     def report_gaps(self) -> None:
         """Name each source that failed, and each seed that is not in."""
         for request in self._requests:
             if request.reply and request.reply.search.error:
-                self._run.warn(f"The search is incomplete. {request.reply.search.error}")
+                self._run.warn(INCOMPLETE_SEARCH + request.reply.search.error)
+        self._report_missing_seeds()
+
+    def _report_missing_seeds(self) -> None:
         if self._seeds and (missing := self._seeds.missing):
             cause = self._seeds.search.error or "No such work is known. Check the DOI or arXiv id."
             self._run.warn(f"{counted(len(missing), 'seed')} not found: {', '.join(missing)}. {cause}")

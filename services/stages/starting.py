@@ -2,29 +2,27 @@
 
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from ...config import Settings
-from ..deck.templates import check_template
-from ..editing.requests import SLIDES_A_MINUTE
 from ..errors import BadInput, LitdeckError
 from ..files import replacing
 from ..questions.limits import possible
 from ..questions.models import Limits
 from ..questions.understanding import checked_question, understand
-from ..records.reader import read_records
+from ..records.models import RecordFile
+from ..runs.exports import parsed_export
 from ..runs.folder import RunFolder
-from ..runs.library import create_run
+from ..runs.library import claim_folder, new_manifest
 from ..runs.models import Gate, RunOptions, now
 from ..screening.criteria import checked_criteria
-from ..sources.clients import DEFAULT_SOURCES, SOURCES
 from ..sources.identifiers import arxiv_id_in, bare_doi
 from ..sources.models import WEB_SOURCE
 from ..sources.own_papers import copy_papers, find_papers
 from ..text import counted, one_line, squeezed
-from ..writing.styles import DEFAULT_STYLE, check_style, is_style_file
 
 _NAMES_SHOWN = 5
 _FEWEST_SLIDES = 5
@@ -53,6 +51,8 @@ def _source_called(name: str) -> str:
 
 
 def _sources_of(request: Request, settings: Settings) -> list[str]:
+    from ..sources.clients import DEFAULT_SOURCES, SOURCES
+
     named = list(dict.fromkeys(_source_called(name) for given in request.sources for name in given.split(",")))
     if unknown := [source for source in named if source not in SOURCES]:
         raise BadInput(f"There is no source called {unknown[0]!r}. Choose from: {', '.join(SOURCES)}.")
@@ -79,7 +79,29 @@ def checked_seeds(given: list[str]) -> list[str]:
 
 
 def _slides_of(request: Request, settings: Settings) -> int:
-    return max(_FEWEST_SLIDES, round(request.minutes * SLIDES_A_MINUTE)) if request.minutes else settings.slides
+    if not request.minutes:
+        return settings.slides
+    from ..editing.requests import SLIDES_A_MINUTE
+
+    return max(_FEWEST_SLIDES, round(request.minutes * SLIDES_A_MINUTE))
+
+
+def _checked_exports(request: Request) -> dict[Path, RecordFile]:
+    """A file that is no export is refused before any work."""
+    if not request.records:
+        return {}
+    from ..records.reader import read_records
+
+    return {file: read_records(file) for file in dict.fromkeys(it.expanduser().resolve() for it in request.records)}
+
+
+def _checked_style_file(style: str) -> Path | None:
+    if style == Settings.model_fields["citation_style"].default:
+        return None
+    from ..writing.styles import check_style, is_style_file
+
+    check_style(style)
+    return Path(style) if is_style_file(style) else None
 
 
 def _copied(file: Path, folder: RunFolder, name: str) -> str:
@@ -109,36 +131,38 @@ def start_run(request: Request, settings: Settings) -> RunFolder:
     )
     possible(understand(question, now().year).limits.under(request.limits), now().year)
     given = find_papers(request.papers)
-    exports = list(dict.fromkeys(file.expanduser().resolve() for file in request.records))
-    for export in exports:
-        read_records(export)  # so that a file that is no export is refused before any work
+    exports = _checked_exports(request)
     if request.template:
+        from ..deck.templates import check_template
+
         check_template(request.template.expanduser())
-    if settings.citation_style != DEFAULT_STYLE:
-        check_style(settings.citation_style)
-    folder = create_run(settings.out, question, options)
-    manifest = folder.manifest.load()
-    try:
-        manifest.inputs = copy_papers(given.papers, folder.path, settings.max_file_mb)
-        manifest.settings.records = [
-            _copied(export, folder, f"records/{number}/{export.name}") for number, export in enumerate(exports, 1)
-        ]
-        if request.template:
-            manifest.settings.template = _copied(request.template, folder, "template.pptx")
-        if is_style_file(settings.citation_style):
-            manifest.settings.citation_style = _copied(Path(settings.citation_style), folder, "style.csl")
-    except BaseException as error:
-        discard_run(folder)  # with only some of its inputs, it would resume into a wrong review
-        if isinstance(error, OSError):
-            raise LitdeckError(f"Could not copy your files into {settings.out}: {error.strerror}.") from error
-        raise
+    style_file = _checked_style_file(settings.citation_style)
+    manifest = new_manifest(question, options)
     if given.ignored:
         names = ", ".join(given.ignored[:_NAMES_SHOWN]) + (" and others" if given.ignored[_NAMES_SHOWN:] else "")
         manifest.warnings.append(f"Passed over {counted(len(given.ignored), 'file')} of no readable kind: {names}.")
-    folder.manifest.save(manifest)
+    folder = claim_folder(settings.out, question)
+    try:
+        manifest.inputs = copy_papers(given.papers, folder.path, settings.max_file_mb)
+        for number, (export, records) in enumerate(exports.items(), 1):
+            manifest.settings.records.append(copy := _copied(export, folder, f"records/{number}/{export.name}"))
+            parsed_export(folder, folder.path / copy).save(records)
+        if request.template:
+            manifest.settings.template = _copied(request.template, folder, "template.pptx")
+        if style_file:
+            manifest.settings.citation_style = _copied(style_file, folder, "style.csl")
+        folder.manifest.save(manifest)  # last: with only some of its inputs, a run would resume into a wrong review
+    except BaseException as error:
+        shutil.rmtree(folder.path, ignore_errors=True)
+        if isinstance(error, OSError):
+            raise LitdeckError(f"Could not copy your files into {settings.out}: {error.strerror}.") from error
+        raise
     return folder
 
 
 def discard_run(folder: RunFolder) -> None:
-    """For a run in which no work was done: its folder holds only copies."""
-    shutil.rmtree(folder.path, ignore_errors=True)
+    """For a run in which no work was done: its folder holds only copies. One that another process has taken stays."""
+    with suppress(BadInput, OSError):
+        with folder.locked():
+            folder.manifest.discard()  # first, so that what a kill leaves is no run
+        shutil.rmtree(folder.path, ignore_errors=True)
