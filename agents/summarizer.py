@@ -1,6 +1,5 @@
 """Summarizer: draws each paper's claims, and writes the review and its synthesis from those that pass."""
 
-from ..services.errors import LitdeckError
 from ..services.language.models import ModelFailed
 from ..services.stages import charting, pursuing, replying
 from ..services.stages.claiming import Claiming
@@ -20,12 +19,6 @@ class Summarizer(PlanAgent):
         super().__init__(team)
         self._work = Claiming(team.run)
         self._synthesis = Synthesizing(team.run)
-        team.run.on_halt = self._halt
-
-    async def _halt(self, error: LitdeckError) -> None:
-        """Every job is cancelled, so that none can take a spent budget for a model's failure, and fall back."""
-        self.team.end(error)
-        await self.team.cancel_jobs()
 
     @job
     async def relate(self) -> Fact:

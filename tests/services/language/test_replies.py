@@ -38,11 +38,13 @@ _SHARDS = ["{", "}", "[", "]", '"', ":", ",", "\\", '{"notes":', '"\\ud800"', "\
 def parses_or_is_refused(text):
     try:
         reply = parse_reply(text, Notes)
-    except ValueError as refusal:
-        assert str(refusal).startswith("the reply")
-        assert len(str(refusal).encode()) < 1000
+    except ValueError as error:
+        refusal = str(error)
     else:
         assert parse_reply(reply.model_dump_json(), Notes) == reply  # as it is kept and recalled
+        return
+    assert refusal.startswith("the reply")
+    assert len(refusal.encode()) < 1000
 
 
 @given(st.lists(st.sampled_from([*_SHARDS, "</think>", "9" * 5000]) | _JSON.map(json.dumps), max_size=12))
