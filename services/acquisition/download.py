@@ -1,7 +1,6 @@
 """Fetching one file from one link that a third party supplied."""
 
 import asyncio
-import json
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -16,6 +15,7 @@ from ..errors import LitdeckError
 from ..files import replacing, write_atomically
 from ..sources.addresses import GuardedResolver, PrivateAddress, is_private_number, public_only
 from ..sources.http import ARXIV_HOST, CONNECT_SECONDS, SILENCE_SECONDS, proxy_for, site_of, wait_turn
+from ..sources.values import json_object
 from .cache import DownloadCache
 
 Result = TypeVar("Result")
@@ -174,12 +174,7 @@ async def _content(response: aiohttp.ClientResponse, megabytes: int) -> bytes:
 
 
 async def _json_object(response: aiohttp.ClientResponse) -> dict[str, Any]:
-    content = await _content(response, MAX_JSON_MB)
-    try:
-        body = json.loads(content)
-    except (ValueError, RecursionError):
-        return {}
-    return body if isinstance(body, dict) else {}
+    return json_object(await _content(response, MAX_JSON_MB))
 
 
 async def _refusal(response: aiohttp.ClientResponse) -> DownloadFailed:

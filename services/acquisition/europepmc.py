@@ -6,6 +6,7 @@ from typing import Any
 
 from yarl import URL
 
+from ..markup import parse_xml
 from ..reading.models import Document, UnreadablePaper
 from ..reading.reader import read_paper
 from ..sources.identifiers import arxiv_id_in, bare_doi
@@ -15,6 +16,7 @@ from .download import Downloader, DownloadFailed
 FEWEST_BODY_WORDS = 30  # a scanned article's body only points to its PDF
 
 _CHALLENGE = re.compile(r"[?&]pdf=render\b", re.IGNORECASE)
+_NAMED_ENTITY = re.compile(rb"&[A-Za-z][A-Za-z0-9]{1,30};")  # their DTD is never loaded
 _PMCID = re.compile(r"PMC[0-9]{1,12}")
 _PMC_LINK = re.compile(r"/articles?/(?:PMC/)?(PMC[0-9]{1,12})", re.IGNORECASE)
 
@@ -64,14 +66,11 @@ def _is_record_of(paper: Paper, record: dict[str, Any]) -> bool:
 
 def read_full_text(path: Path) -> Document:
     """Raises UnreadablePaper for an error message, a web page or an article with no body."""
-    from lxml import etree
-
     data = path.read_bytes()
     if not re.search(rb"<(?:\w{1,20}:)?front[\s>]", data):
         raise UnreadablePaper("it sent an error or a web page, not the article")
     document = read_paper(path)
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, recover=True)
-    article = next(etree.fromstring(data.lstrip(), parser).iter("{*}article"))
+    article = next(parse_xml(_NAMED_ENTITY.sub(b" ", data)).iter("{*}article"))
     text = " ".join(str(part) for body in article.iterfind("{*}body") for part in body.itertext())
     if len(text.split()) < FEWEST_BODY_WORDS:
         raise UnreadablePaper("its copy has no body text")

@@ -6,8 +6,9 @@ from typing import Any
 
 from ..decoding import decoded
 from ..files import write_atomically
+from ..markup import BeyondLimit, Malformed, parse_html
 from ..reading.models import Document, UnreadablePaper
-from ..reading.plain import read_plain
+from ..reading.plain import lines_of, read_plain
 from ..text import one_line
 
 FEWEST_WORDS = 60  # a bot check or a plea to sign in has fewer
@@ -38,7 +39,7 @@ def read_web_page(path: Path, title: str, is_html: bool) -> Document:
 
 def _running_text(markdown: str) -> list[str]:
     lines = []
-    for line in markdown.splitlines():
+    for line in lines_of(markdown):
         line = one_line(_IMAGE.sub("", line))
         text = _LINK.sub(r"\1", line)
         in_menu = _letters("".join(_LINK.findall(line))) > LINK_SHARE * _letters(text)
@@ -53,15 +54,17 @@ def _letters(text: str) -> int:
 
 
 def _markdown_of(data: bytes) -> str:
-    from lxml import etree, html
+    from lxml import etree
 
     if b"%PDF-" in data[:1024]:
         raise UnreadablePaper("the link leads to a PDF, not a page")
     try:
-        page = html.document_fromstring(decoded(data).encode(), html.HTMLParser(encoding="utf-8", no_network=True))
-    except (etree.LxmlError, ValueError):
+        page = parse_html(decoded(data).encode())
+    except BeyondLimit as error:
+        raise UnreadablePaper(f"the page {error}") from None
+    except Malformed:
         raise UnreadablePaper("the site sent no web page") from None
-    etree.strip_elements(page, etree.Comment, *_FURNITURE, with_tail=False)
+    etree.strip_elements(page, *_FURNITURE, with_tail=False)
     body = max(page.iter("main", "article"), key=lambda part: len(_text(part)), default=page)
     for element in body.iter(etree.Element):
         before, after = _marks(str(element.tag))
@@ -71,7 +74,7 @@ def _markdown_of(data: bytes) -> str:
 
 
 def _text(element: Any) -> str:
-    return str(element.text_content())
+    return str(element.xpath("string()"))
 
 
 def _marks(tag: str) -> tuple[str, str]:

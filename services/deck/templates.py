@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
+from ..archives import open_archive
+from ..bounded import read_at_most
 from ..errors import BadInput
+from ..markup import BeyondLimit
 
-MOST_FILE_MB, MOST_UNPACKED_MB, MOST_PARTS = 200, 500, 10_000
+MOST_FILE_MB, MOST_UNPACKED_MB = 200, 500
 _MB = 2**20
 _TYPES = "[Content_Types].xml"
 _PRESENTATION = b"application/vnd.openxmlformats-officedocument.presentationml.presentation.main+xml"
@@ -51,6 +54,8 @@ def open_template(path: Path) -> Any:
         for master in deck.slide_masters:
             for owner in (master, *master.slide_layouts):
                 _remove([box for box in owner.element.xpath(_TEXT_BOXES) if _is_slide_total(box)])
+    except BeyondLimit as error:
+        raise refusal(path, f"{error}. Delete its slides in PowerPoint, and save it again.") from None
     except FileNotFoundError:
         raise refusal(path, "does not exist. Check the path.") from None
     except OSError as error:
@@ -66,13 +71,12 @@ def _repacked(path: Path) -> BytesIO:
     """python-pptx opens only what calls itself a presentation, which a .potx does not."""
     if path.is_dir():
         raise refusal(path, f"is a folder. {_SAVE_AS if path.suffix == '.key' else _CHOOSE}")
-    if path.stat().st_size > MOST_FILE_MB * _MB:
+    if (content := read_at_most(path, MOST_FILE_MB * _MB)) is None:
         raise refusal(path, f"is larger than {MOST_FILE_MB} MB. Delete its slides or compress its pictures.")
-    content = path.read_bytes()
     if not content.startswith(b"PK"):
         raise refusal(path, _why_no_zip(content))
     stream = BytesIO()
-    with ZipFile(BytesIO(content)) as source, ZipFile(stream, "w") as copy:
+    with open_archive(content, MOST_UNPACKED_MB * 10**6) as source, ZipFile(stream, "w") as copy:
         if cause := _why_no_presentation(source):
             raise refusal(path, cause)
         for name in dict.fromkeys(source.namelist()):
@@ -93,8 +97,6 @@ def _why_no_zip(content: bytes) -> str:
 
 def _why_no_presentation(package: ZipFile) -> str | None:
     parts, names = package.infolist(), set(package.namelist())
-    if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > MOST_UNPACKED_MB * _MB:
-        return f"unpacks to more than {MOST_UNPACKED_MB} MB or {MOST_PARTS:,} parts. Delete its slides, and try again."
     if any(part.flag_bits & 1 for part in parts):
         return _ENCRYPTED
     if "mimetype" in names and b"opendocument" in package.read("mimetype"):

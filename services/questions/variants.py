@@ -47,6 +47,8 @@ _BRITISH = [
 _AMERICAN = [(_IZE.format("z"), r"\1is\2"), (_OUR + r"r(?=s?\b|al\b|hood)", r"\1ur")]
 _ALWAYS_ISE = re.compile(r"(?:ar|sunr|surpr|compr|enterpr|prom|comprom|pract|expert|treat)is", re.IGNORECASE)
 
+_LONGEST_SPELT = 200  # characters; the rules take time by the square of a word's length
+
 
 def acronyms_of(topic: str) -> dict[str, str]:
     """Short forms with their long ones; the topic's own definition goes first."""
@@ -55,7 +57,7 @@ def acronyms_of(topic: str) -> dict[str, str]:
 
 def other_spelling(text: str) -> str:
     """American for British and the reverse; the same text if there is no difference."""
-    if _ALWAYS_ISE.match(text):
+    if len(text) > _LONGEST_SPELT or _ALWAYS_ISE.match(text):
         return text
     for rules in (_BRITISH, _AMERICAN):
         changed = text

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from ..markup import BeyondLimit, Malformed, parse_html
 from ..text import one_line
 from .labels import label_of
 from .models import Document, Figure, Paragraph, Section, Table, UnreadablePaper
@@ -36,10 +37,11 @@ _SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|([^{}]))")
 
 
 def read_arxiv_html(data: bytes) -> Document:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
     try:
-        root = etree.fromstring(data, parser)
-    except etree.XMLSyntaxError:
+        root = parse_html(data)
+    except BeyondLimit as error:
+        raise UnreadablePaper(f"it {error}") from error
+    except Malformed:
         root = None
     article = None if root is None else _first(root, "ltx_document")
     if root is None or article is None:

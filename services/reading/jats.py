@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from ..markup import BeyondLimit, Malformed, parse_xml
 from ..text import one_line
 from .labels import label_of
 from .models import Document, Figure, Paragraph, Section, Table, UnreadablePaper
@@ -65,15 +66,14 @@ def read_metadata(data: bytes) -> Document:
 
 
 def _article(data: bytes) -> Element:
-    parser = etree.XMLParser(
-        resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
-    )
     try:
-        root = etree.fromstring(_with_plain_entities(data.lstrip()), parser)
-    except etree.XMLSyntaxError as error:
+        root: Element = parse_xml(_with_plain_entities(data))
+    except BeyondLimit as error:
+        raise UnreadablePaper(f"it {error}; give the paper's PDF instead") from error
+    except Malformed as error:
         if re.search(rb"(?i)<html[\s>]", data[:4096]):
             raise UnreadablePaper(NOT_JATS) from error
-        raise UnreadablePaper(f"it is not well-formed XML (line {error.lineno}); download it again") from error
+        raise UnreadablePaper(f"it {error}; download it again") from error
     for element in root.iter(etree.Element):
         element.tag = element.tag.rpartition("}")[2]
     article = next((element for element in root.iter("article") if element.find("front") is not None), None)

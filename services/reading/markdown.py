@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from .models import Document, Paragraph, Table
 
 _SENTENCE_START = re.compile(r"(?<=[a-z\d)\]%]{2}[.!?] )(?<!\bal\. )(?<!Fig\. )(?<!\bvs\. )(?=[A-Z][a-z ])")
+_MOST_PADDED = 100  # columns; Markdown lets a row be short, and one endless row must not widen all the others
 
 
 def to_markdown(document: Document) -> str:
@@ -76,5 +77,7 @@ def _caption(caption: str, page: int | None) -> str:
 
 def _grid(table: Table) -> str:
     width = max(map(len, table.rows))
-    rows = [[_escaped(cell).replace("|", "\\|") for cell in row] + [""] * (width - len(row)) for row in table.rows]
+    rows = [[_escaped(cell).replace("|", "\\|") for cell in row] for row in table.rows]
+    for number, row in enumerate(rows):
+        row += [""] * ((min(width, _MOST_PADDED) if number else width) - len(row))
     return "\n".join(f"| {' | '.join(row)} |" for row in [rows[0], ["---"] * width, *rows[1:]])

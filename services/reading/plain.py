@@ -1,8 +1,10 @@
 """Reading Markdown and plain text."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
+from ..bounded import line_count
 from ..decoding import decoded
 from ..text import one_line
 from .labels import ABSTRACT, FRONT_MATTER, REFERENCES, USUAL_HEADING, label_of, without_number
@@ -10,9 +12,12 @@ from .models import Document, Figure, Paragraph, Section, Table, UnreadablePaper
 from .people import names_in
 
 LONGEST_HEADING = 100  # characters, for one that no mark shows
+MOST_LINES = 1_000_000
+MOST_FACTS = 50  # lines such as "Year: 2020" under the title
 BINARY = "it holds binary data, not text; save it as UTF-8 text or give it its true suffix"
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # in text copied from a terminal
 _ITEM = re.compile(r" {0,8}(?:[-*+•]|\d{1,3}[.)]|\[\d{1,3}\]) +")
 _FACT = re.compile(r"(?i)(title|authors?|year|date|doi|arxiv) ?: *(.*)")
 _LINK = re.compile(r"(!?)\[([^\[\]\n]{0,500})\]\([^()\s]{0,2000}\)")
@@ -21,7 +26,7 @@ _EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,2}|`)(?=\S)([^*_`\n]{1,500})(?
 
 def read_plain(data: bytes) -> Document:
     document = Document()
-    lines = _without_front_matter(_text_of(data).splitlines(), document)
+    lines = _without_front_matter(lines_of(_text_of(data)), document)
     blocks = list(_blocks(lines))
     _take_title(blocks, document)
     document.sections.append(Section(heading=""))
@@ -50,20 +55,27 @@ def read_plain(data: bytes) -> Document:
     return document
 
 
+def lines_of(text: str) -> list[str]:
+    if line_count(text) > MOST_LINES:
+        raise UnreadablePaper(f"it has more than {MOST_LINES:,} lines; split it into parts")
+    return text.splitlines()
+
+
 def _text_of(data: bytes) -> str:
     if data.startswith((b"%PDF-", b"PK\x03\x04")):
         raise UnreadablePaper(BINARY)
-    text = decoded(data)
-    if len(_CONTROL.findall(text)) > 0.02 * len(text):
+    text = _COLOUR.sub("", decoded(data))
+    if len(text) - len(_CONTROL.sub("", text)) > 0.02 * len(text):
         raise UnreadablePaper(BINARY)
-    return text
+    return unicodedata.normalize("NFC", text)
 
 
 def _without_front_matter(lines: list[str], document: Document) -> list[str]:
-    if not lines or lines[0].strip() != "---" or "---" not in lines[1:200]:
+    top = [line.rstrip() for line in lines[:200]]
+    if not top or top[0].strip() != "---" or "---" not in top[1:]:
         return lines
-    end = lines.index("---", 1)
-    joined = re.sub(r"\n *- +(name: *)?", "; ", "\n".join(lines[1:end]))
+    end = top.index("---", 1)
+    joined = re.sub(r"\n *- +(name: *)?", "; ", "\n".join(top[1:end]))
     for line in joined.splitlines():
         _take_fact(line, document)
     return lines[end + 1 :]
@@ -141,7 +153,9 @@ def _take_title(blocks: list[tuple[int, list[str]]], document: Document) -> None
         if not section and (level == 1 or (not level and alone and len(text) < 250 and not text.endswith("."))):
             document.title = document.title or text or None
             blocks[:1] = [(0, lines[1:])] if lines[1:] else []
-    while blocks and not blocks[0][0]:
+    for _ in range(MOST_FACTS):
+        if not blocks or blocks[0][0]:
+            return
         text = _clean(" ".join(blocks[0][1]))
         if document.title and not document.authors and len(text) < 1000 and (names := names_in(text)):
             document.authors = names

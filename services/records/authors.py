@@ -2,6 +2,8 @@
 
 import re
 
+_LONGEST_NAME = 500  # characters; what is longer is no person's, and is kept as it is
+
 _SEPARATOR = re.compile(r"[;|\n]")
 _AND = re.compile(r",? (?:and|AND|&) ")
 _REMARK = re.compile(r" ?\([^()]*\)|,? et al\.?$")  # Scopus's author numbers, affiliations, "(Ed.)"
@@ -40,7 +42,7 @@ def _split_at_commas(text: str) -> list[str]:
     """Tells "Roe, Jo" and "Roe, J., Doe, A." from "Jo Roe, Al Doe" and "Roe J, Doe A"."""
     parts: list[str] = []
     for part in filter(None, map(str.strip, text.split(","))):
-        if parts and _SUFFIX.fullmatch(part) and part != "II":  # which may be initials
+        if parts and _SUFFIX.fullmatch(part) and part != "II" and len(parts[-1]) < _LONGEST_NAME:  # II may be initials
             parts[-1] += f" {part}"
         elif not _NOBODY.fullmatch(part):
             parts.append(part)
@@ -64,7 +66,7 @@ def _is_inverted(family: str, given: str) -> bool:
 
 
 def _given_first(name: str) -> str:
-    if _BODY.search(name):
+    if len(name) > _LONGEST_NAME or _BODY.search(name):
         return name.strip(" ,.")
     parts = [part.split() for part in name.split(",") if part.strip()]
     suffixes = [part.pop() for part in parts if (len(parts) > 2 or len(part) > 1) and _SUFFIX.fullmatch(part[-1])]

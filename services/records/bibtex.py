@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain, pairwise
 from typing import Any
 
+from ..errors import BadInput
 from .models import Entry, Layout, Problem, by_field
 
 _LAYOUT: Layout = {
@@ -31,6 +33,7 @@ _LAYOUT: Layout = {
 _VERBATIM = frozenset({"doi", "url", "link", "howpublished", "eprint"})
 _WANTED = frozenset(name for names in _LAYOUT.values() for name in names)
 _MAX_MACRO = 10_000  # characters; macros that double each other would fill the memory
+_MAX_EXPANSION = 10  # times the file's length, for all uses of macros together
 
 # IEEE Xplore starts an entry right after the brace that ends the one before.
 _START = re.compile(r"(?:^[ \t]*|(?<=\})[ \t,]{0,4})@[ \t]*([A-Za-z]+)\s{0,4}([{(])", re.M)
@@ -71,6 +74,26 @@ class _Broken(Exception):
     pass
 
 
+class _Macros:
+    """What @string has defined."""
+
+    def __init__(self, file_length: int) -> None:
+        self._texts: dict[str, str] = {}
+        self._room = _MAX_EXPANSION * max(file_length, 10 * _MAX_MACRO)
+
+    def define(self, fields: dict[str, str]) -> None:
+        if any(len(text) > _MAX_MACRO for text in fields.values()):
+            raise BadInput(f"has a @string of more than {_MAX_MACRO:,} characters. Remove it, or export as RIS")
+        self._texts |= fields
+
+    def expanded(self, word: str) -> str:
+        text = self._texts.get(word.lower(), word)
+        self._room -= len(text)
+        if self._room < 0:
+            raise BadInput(f"has @string macros that expand to over {_MAX_EXPANSION} times its size. Export it as RIS")
+        return text
+
+
 def bibtex_start(text: str) -> int | None:
     start = _START.search(text)
     return text.count("\n", 0, start.start()) + 1 if start else None
@@ -78,10 +101,12 @@ def bibtex_start(text: str) -> int | None:
 
 def bibtex_entries(text: str) -> Iterator[Entry | Problem]:
     """An entry ends where the next starts, so an unclosed brace spoils only its own."""
-    macros: dict[str, str] = {}
-    starts = [start for start in _START.finditer(text) if not _commented_out(text, start.start())]
+    macros = _Macros(len(text))
+    starts = (start for start in _START.finditer(text) if not _commented_out(text, start.start()))
     line, counted_to = 1, 0
-    for start, end in zip(starts, [*(start.start() for start in starts[1:]), len(text)], strict=True):
+    for start, following in pairwise(chain(starts, [None])):
+        assert start is not None
+        end = following.start() if following else len(text)
         line += text.count("\n", counted_to, start.start())
         counted_to = start.start()
         kind, body = start[1].lower(), text[start.end() : end]
@@ -94,7 +119,7 @@ def bibtex_entries(text: str) -> Iterator[Entry | Problem]:
             yield Problem(line=line, reason=str(error))
             continue
         if kind == "string":
-            macros |= {name: value[:_MAX_MACRO] for name, value in fields.items()}
+            macros.define(fields)
         else:
             tags = {
                 name: _texts(name, value) for name, value in fields.items() if name in _WANTED and value.strip("{} ")
@@ -109,7 +134,7 @@ def _commented_out(text: str, at: int) -> bool:
     return text[max(0, at - 200) : at].rpartition("\n")[2].lstrip().startswith("%")
 
 
-def _fields(body: str, at: int, macros: dict[str, str]) -> tuple[dict[str, str], int]:
+def _fields(body: str, at: int, macros: _Macros) -> tuple[dict[str, str], int]:
     """The entry's fields, and where it ends."""
     fields: dict[str, str] = {}
     name = "the key"
@@ -128,15 +153,15 @@ def _fields(body: str, at: int, macros: dict[str, str]) -> tuple[dict[str, str],
         while join:
             part, at = _value(body, join.end(), name, macros)
             parts.append(part)
-            join = _JOIN.match(body, at) if len(parts) < 100 else None
+            join = _JOIN.match(body, at)
         fields[name] = fields.get(name) or "".join(parts)
 
 
-def _value(body: str, at: int, name: str, macros: dict[str, str]) -> tuple[str, int]:
+def _value(body: str, at: int, name: str, macros: _Macros) -> tuple[str, int]:
     opener = body[at : at + 1]
     if opener not in ("{", '"'):
         word = bare[0] if (bare := _BARE.match(body, at)) else ""
-        return macros.get(word.lower(), word), at + len(word)
+        return macros.expanded(word), at + len(word)
     depth = 0
     for mark in _DELIMITER.finditer(body, at + 1):
         if depth == 0 and mark[0] == ("}" if opener == "{" else '"'):

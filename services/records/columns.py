@@ -9,6 +9,7 @@ from .dialects import RIS, WEB_OF_SCIENCE
 from .models import Entry, Field, Problem
 
 HEADER_ROWS = 50  # some databases describe the search above the table
+MAX_COLUMNS = 1_000
 
 _HEADINGS: dict[Field, str] = {
     "title": """title, article title, document title, item title, paper title, primary title, study title, record title,
@@ -71,7 +72,7 @@ class Header:
 
 def header_in(cells: Sequence[str]) -> Header | None:
     """The row as a header, if it names a column of titles or abstracts."""
-    names = [squeezed(_REMARK.sub("", cell)) if len(cell) < 100 else "" for cell in cells]
+    names = [squeezed(_REMARK.sub("", cell)) if len(cell) < 100 else "" for cell in cells[:MAX_COLUMNS]]
     tags = (WEB_OF_SCIENCE if _RIS_ONLY.isdisjoint(names) else RIS).layout
     columns: dict[Field, list[int]] = {}
     for field, headings in _NAMES.items():
@@ -79,7 +80,7 @@ def header_in(cells: Sequence[str]) -> Header | None:
         if found := [index for heading in wanted if heading in names for index in _places(heading, names)]:
             columns[field] = found
     for field in ("title", "abstract"):
-        if field not in columns and (found := [index for index, cell in enumerate(cells) if _calls(cell, field)]):
+        if field not in columns and (found := [at for at in range(len(names)) if _calls(cells[at], field)]):
             columns[field] = found[:1]
     if "title" in columns:
         # "Publication Title" is the journal wherever another column holds the title.

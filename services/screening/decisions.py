@@ -2,14 +2,18 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
+from ..bounded import read_at_most
 from ..decoding import decoded
 from ..errors import BadInput
+from ..records.columns import HEADER_ROWS
 from ..records.delimited import MAX_CELL_CHARACTERS
-from ..records.reader import MAX_BYTES
+from ..records.reader import MAX_BYTES, MAX_RECORDS
 from ..sources.identifiers import bare_doi
 from ..sources.models import Paper
 from ..text import one_line, squeezed
@@ -17,8 +21,10 @@ from .sheets import YOUR_DECISION
 
 _MEANS = dict.fromkeys(["keep", "kept", "k", "include", "included", "yes", "y", "1", "true", "relevant"], True)
 _MEANS |= dict.fromkeys(["drop", "dropped", "d", "exclude", "excluded", "no", "n", "0", "false", "irrelevant"], False)
-_UNDECIDED = frozenset(["", "unsure", "maybe", "duplicate"])
+_MEANS |= dict.fromkeys("✓✔✅☑+", True) | dict.fromkeys("✗✘❌✖", False)
+_UNDECIDED = frozenset(["", "?", "-", "–", "—", "unsure", "maybe", "duplicate"])
 _COLUMNS = [squeezed(YOUR_DECISION), "decision", "included", "label"]
+_LONGEST_HEADER = 100_000  # characters
 
 
 @dataclass(frozen=True)
@@ -32,35 +38,58 @@ class Mark:
 
 def read_marks(path: Path) -> list[Mark]:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise BadInput(f"{path} is larger than {MAX_BYTES // 1_000_000:,} MB. Keep only the rows you decided on.")
-        data = path.read_bytes()
+        data = read_at_most(path, MAX_BYTES)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if data is None:
+        raise BadInput(f"{path} is larger than {MAX_BYTES // 1_000_000:,} MB. Keep only the rows you decided on.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput(f"{path} is a workbook. Save it as CSV.")
-    try:
-        return list(_marks(decoded(data), path))
-    except csv.Error as error:
-        raise BadInput(f"{path} is not a sound CSV file ({error}). Save it again as CSV.") from error
+    return list(_marks(decoded(data), path))
 
 
 def _marks(text: str, path: Path) -> Iterator[Mark]:
-    csv.field_size_limit(MAX_CELL_CHARACTERS)
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=max(",;\t", key=text.partition("\n")[0].count))
-    header = [squeezed(name) for name in next(rows, [])]
-    column = next((name for name in _COLUMNS if name in header), None)
-    if column is None or not {"title", "doi"} & set(header):
-        raise BadInput(f"{path} needs a column {YOUR_DECISION}, and one of title or doi. --csv writes such a file.")
-    for number, cells in enumerate(rows, 2):
-        row = dict(zip(header, cells, strict=False))
-        word = squeezed(row.get(column, ""))
-        if not word and squeezed(row.get("decision", "")) in ("keep", "drop"):  # words that screening never writes
-            word = squeezed(row["decision"])
-        if word in _MEANS:
-            yield Mark(number, row.get("title", ""), bare_doi(row.get("doi")), row.get("record", ""), _MEANS[word])
-        elif word not in _UNDECIDED:
-            raise BadInput(f"Row {number} of {path} says “{one_line(row[column])[:40]}”. Write keep, drop or nothing.")
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+    lines = io.StringIO(text, newline="")
+    top, header, delimiter = _header(lines, path)
+    column = next(name for name in _COLUMNS if name in header)
+    number = top
+    try:
+        # Strictly, or an unclosed quotation mark would swallow the decisions under it.
+        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=delimiter != "\t")
+        for number, cells in enumerate(rows, top + 1):
+            if number - top > MAX_RECORDS and any(cells):
+                raise BadInput(f"{path} has more than {MAX_RECORDS:,} rows. Keep only the rows you decided on.")
+            row = dict(zip(header, cells, strict=False))
+            word = _word(row.get(column, ""))
+            if not word and _word(row.get("decision", "")) in ("keep", "drop"):  # words that screening never writes
+                word = _word(row["decision"])
+            if word in _MEANS:
+                record = re.sub(r"[.,]0{1,2}$|\D", "", row.get("record", "").strip())  # 1,203 or 1203.0
+                yield Mark(number, row.get("title", ""), bare_doi(row.get("doi")), record, _MEANS[word])
+            elif word not in _UNDECIDED and word != column:  # joined sheets repeat the header
+                said = one_line(row[column])[:40]
+                raise BadInput(f"Row {number} of {path} says “{said}”. Write keep, drop or nothing.")
+    except csv.Error as error:
+        raise BadInput(f"Row {number + 1} of {path} is not sound CSV ({error}). Save it again as CSV.") from error
+
+
+def _header(lines: Iterator[str], path: Path) -> tuple[int, list[str], str]:
+    """Its row, its names and what parts them. A title or Excel's "sep=;" may stand above it."""
+    for number, line in enumerate(islice(lines, HEADER_ROWS), 1):
+        delimiter = max(",;\t|", key=line.count)
+        names = [squeezed(name) for name in next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter), [])]
+        if set(_COLUMNS) & set(names) and {"title", "doi"} & set(names):
+            return number, names, delimiter
+    raise BadInput(f"{path} needs a column {YOUR_DECISION}, and one of title or doi. --csv writes such a file.")
+
+
+def _word(cell: str) -> str:
+    """A sign is kept where it carries the meaning: -1 is not 1, and a tick is not nothing."""
+    cell = one_line(cell).lstrip("'").removesuffix("\ufe0f")
+    if number := re.fullmatch(r"([-−]?\d+)(?:[.,]0+)?", cell):
+        return number[1]
+    return cell if re.search(r"\d", cell) else squeezed(cell) or cell
 
 
 def placed(marks: Sequence[Mark], papers: Sequence[Paper]) -> tuple[dict[int, bool], list[Mark]]:

@@ -3,6 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
+from ..markup import BeyondLimit, Malformed, parse_xml
 from ..text import one_line
 from .identifiers import arxiv_id_in, bare_doi
 from .models import Paper
@@ -24,11 +25,9 @@ class Feed(NamedTuple):
 
 def read_feed(content: bytes) -> Feed | None:
     """None for anything but a feed. arXiv's has no DOCTYPE, so one that could declare entities is refused."""
-    from lxml import etree
-
     try:
-        root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False))
-    except (etree.XMLSyntaxError, ValueError):
+        root = parse_xml(content)
+    except (BeyondLimit, Malformed):
         return None
     if root.tag != f"{_ATOM}feed" or root.getroottree().docinfo.internalDTD is not None:
         return None

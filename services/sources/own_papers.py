@@ -5,6 +5,7 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -16,6 +17,7 @@ from ..runs.models import OwnFile
 from ..text import one_line
 
 MAX_OWN_PAPERS = 10_000
+MAX_FILES_IN_FOLDER = 200_000  # of any kind
 
 _ID_LENGTH = 60
 _JATS = (".xml", ".nxml")
@@ -40,7 +42,7 @@ def find_papers(paths: Sequence[Path]) -> Given:
     for path in map(Path.expanduser, paths):
         if not path.exists():
             raise BadInput(f"--papers {path}: there is no such file or folder. Check the path.")
-        files = list(_files_under(path)) if path.is_dir() else [path]
+        files = _files_up_to_limit(path) if path.is_dir() else [path]
         readable = [file for file in files if file.suffix.lower() in SUFFIXES]
         if not readable:
             fault = "holds no" if path.is_dir() else "is not a"
@@ -51,6 +53,14 @@ def find_papers(paths: Sequence[Path]) -> Given:
     if len(papers) > MAX_OWN_PAPERS:
         raise BadInput(f"--papers holds more than {MAX_OWN_PAPERS:,} papers. Name a narrower folder.")
     return Given(papers=papers, ignored=ignored)
+
+
+def _files_up_to_limit(folder: Path) -> list[Path]:
+    """A whole disk is not walked to its end only to be refused."""
+    files = list(islice(_files_under(folder), MAX_FILES_IN_FOLDER + 1))
+    if len(files) > MAX_FILES_IN_FOLDER:
+        raise BadInput(f"--papers {folder} holds more than {MAX_FILES_IN_FOLDER:,} files. Name a narrower folder.")
+    return files
 
 
 def _files_under(folder: Path) -> Iterator[Path]:

@@ -1,7 +1,6 @@
 """Asking a source: at its pace, with retries, and with a bound on every wait and on the reply's size."""
 
 import asyncio
-import json
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from yarl import URL
 from ..errors import BadInput
 from ..text import counted, one_line
 from .http import wait_turn
+from .values import json_object
 
 Result = TypeVar("Result")
 
@@ -48,11 +48,7 @@ class Answer:
     @cached_property
     def body(self) -> dict[str, Any]:
         """Empty if the content is no JSON object."""
-        try:
-            body = json.loads(self.content)
-        except (ValueError, RecursionError):
-            return {}
-        return body if isinstance(body, dict) else {}
+        return json_object(self.content)
 
     @property
     def retry_after(self) -> float:

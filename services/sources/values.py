@@ -1,13 +1,26 @@
 """Values out of a source's JSON, where any of them may be null, absent or of another shape."""
 
+import json
 import re
 from typing import Any
 
 from ..text import one_line
 
 MAX_LINK_LENGTH = 4000
+MOST_CONTAINERS = 3_000_000  # arrays and objects in one reply; even an empty one takes 64 bytes
+LARGEST_COUNT = 10**12
 
 _LINK = re.compile(r"https?://[^\s/]", re.IGNORECASE)
+
+
+def json_object(content: bytes) -> dict[str, Any]:
+    """Empty if the content is no JSON object, or is beyond the limits."""
+    if content.count(b"[") + content.count(b"{") > MOST_CONTAINERS:
+        return {}
+    try:
+        return as_mapping(json.loads(content))
+    except (ValueError, RecursionError):
+        return {}
 
 
 def as_link(value: object) -> str | None:
@@ -16,7 +29,7 @@ def as_link(value: object) -> str | None:
 
 
 def as_count(value: object) -> int | None:
-    return value if type(value) is int and value >= 0 else None
+    return value if type(value) is int and 0 <= value <= LARGEST_COUNT else None
 
 
 def as_string(value: object) -> str:

@@ -1,6 +1,7 @@
 """Finds and opens the CSL style in which references are set."""
 
 import json
+import math
 import re
 import warnings
 from dataclasses import dataclass
@@ -14,13 +15,16 @@ from typing import Any
 
 from lxml import etree
 
+from ..bounded import read_at_most
 from ..errors import BadInput
+from ..markup import BeyondLimit, Malformed, parse_xml
 from ..sources.models import Paper
 from ..text import one_line, squeezed
 from .records import CslItem, csl_item
 
 DEFAULT_STYLE = "apa"
 MOST_STYLE_BYTES = 5_000_000
+MOST_STYLE_STEPS = 1_000_000  # elements that one reference can pass through, with its macros expanded
 # What a style sets in italics comes between these two, which `one_line` takes out of any record.
 ITALIC_ON, ITALIC_OFF = "\x01", "\x02"
 
@@ -84,6 +88,8 @@ def open_style(name_or_path: str | None = None, folder: Path = Path()) -> Style:
         root = _parsed(_catalogue()[parent])
     if root.find(f"{_CSL}bibliography") is None:
         raise BadInput(f"The citation style “{given}” defines no reference list. Choose another, such as apa or ieee.")
+    if _steps(root) > MOST_STYLE_STEPS:
+        raise BadInput(f"The citation style “{given}” has macros that call each other without end. Choose another.")
     numeric = _without_numbers(root)
     _keep_given_names(root)
     try:
@@ -98,6 +104,23 @@ def open_style(name_or_path: str | None = None, folder: Path = Path()) -> Style:
             "ieee, or import references.bib into a reference manager."
         )
     return style
+
+
+def _steps(root: etree._Element) -> float:
+    """The most elements that setting one reference visits. Of a choice's branches, only one is taken."""
+    macros = {macro.get("name"): macro for macro in root.iterfind(f"{_CSL}macro")}
+
+    @cache
+    def within(element: etree._Element) -> int:
+        inner = [within(child) for child in element.iterchildren(etree.Element)]
+        called = macros.get(element.get("macro", ""))
+        own = max(inner, default=0) if element.tag == f"{_CSL}choose" else sum(inner)
+        return 1 + own + (0 if called is None else within(called))
+
+    try:
+        return sum(map(within, root.iterfind(f"{_CSL}bibliography")))
+    except RecursionError:
+        return math.inf
 
 
 def _without_numbers(root: etree._Element) -> bool:
@@ -128,16 +151,19 @@ def _keep_given_names(root: etree._Element) -> None:
 
 def _parsed(path: Path) -> etree._Element:
     try:
-        with path.open("rb") as file:
-            content = file.read(MOST_STYLE_BYTES + 1)
+        content = read_at_most(path, MOST_STYLE_BYTES)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise BadInput(f"The citation style {path} cannot be read: {reason}. Give a .csl file or a name.") from None
-    if len(content) > MOST_STYLE_BYTES:
-        raise BadInput(f"{path.name} is over {MOST_STYLE_BYTES // 10**6} MB, too large for a CSL style.")
+    if content is None:
+        raise BadInput(
+            f"{path.name} is over {MOST_STYLE_BYTES // 10**6} MB, too large for a CSL style. Choose another."
+        )
     try:
-        root = etree.fromstring(content.lstrip(), etree.XMLParser(resolve_entities=False, no_network=True))
-    except etree.XMLSyntaxError:
+        root: etree._Element | None = parse_xml(content)
+    except (BeyondLimit, Malformed) as error:
+        if _CSL.strip("{}").encode() in content and b"<html" not in content[:4096].lower():
+            raise BadInput(f"{path.name} {error}. Download the style again, or choose another.") from None
         root = None
     if root is None or root.tag != f"{_CSL}style":
         raise BadInput(f"{path.name} is not a CSL style. Save the style's raw XML, not a web page that shows it.")
