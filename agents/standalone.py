@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 from ..config import Settings
+from ..services.cluster import workers_for
 from ..services.errors import WaitingAtGate
 from ..services.runs.folder import RunFolder
 from ..services.runs.library import create_run
@@ -18,7 +19,7 @@ from .team import Team
 
 
 async def conduct_alone(folder: RunFolder, settings: Settings, user: User) -> None:
-    with Workers() as workers:
+    with workers_for(settings) as workers:
         async with xmpp_server(settings.xmpp) as address:
             await conduct(folder, settings, user, address, workers)
 

@@ -29,7 +29,7 @@ def one_line(text: str) -> str:
 
 def squeezed(text: str) -> str:
     """Letters and digits alone, folded: the form in which two renderings of one text are equal."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if c.isalnum())
+    return "".join(_WORD.findall(unicodedata.normalize("NFKD", text).casefold()))
 
 
 def words(text: str) -> list[str]:

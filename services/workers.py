@@ -1,4 +1,4 @@
-"""The one executor for parsing and embedding: spawned processes, killed at a deadline."""
+"""The one executor for parsing and embedding: processes of their own, killed at a deadline."""
 
 import asyncio
 import multiprocessing
@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 from pebble import ProcessExpired, ProcessPool
 
 from .errors import LitdeckError
+from .head_start import worker_context
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -37,15 +38,20 @@ def _die_with(parent: multiprocessing.process.BaseProcess) -> None:
     os._exit(1)
 
 
+def _usable_cores() -> int:
+    """A container or a batch system may allow fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 class Workers:
     def __init__(self, count: int | None = None, context: SpawnContext | None = None) -> None:
-        self.count = count or min(os.cpu_count() or 1, _MOST_WORKERS)
+        self.count = count or min(_usable_cores(), _MOST_WORKERS)
         self.is_remote = False  # whether `offload` runs its tasks on other machines
         self._turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
         self._pool = ProcessPool(
             max_workers=self.count,
             initializer=_prepare_worker,
-            context=context or multiprocessing.get_context("spawn"),
+            context=context or worker_context(),
         )
 
     async def run(

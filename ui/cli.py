@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that --help is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -27,6 +29,8 @@ from .flags import (
     Xmpp,
     Yes,
 )
+
+_ALLOCATIONS_TO_A_COLLECTION = 50_000
 
 app = typer.Typer(
     help="A research question in; a literature review and a slide deck out, each claim checked against its page.",
@@ -80,10 +84,8 @@ def review(
     budget: Budget = None,
 ) -> None:
     """Find, screen and read the papers on a question; write the review and the deck."""
-    from ..services.questions.models import Limits
+    from ..services.head_start import head_start
     from ..services.settings import load_settings
-    from ..services.stages.starting import Request
-    from .reviews import begin
 
     if slides and minutes:
         raise BadInput("--slides and --minutes both set the deck's length. Leave out one of the two.")
@@ -98,21 +100,26 @@ def review(
         cluster=cluster,
         budget=budget,
     )
-    request = Request(
-        question=question,
-        papers=papers or [],
-        records=records or [],
-        sources=source or [],
-        seeds=seed or [],
-        limits=Limits(from_year=from_year, to_year=to_year, min_citations=min_citations, open_access=open_access),
-        include=include or [],
-        exclude=exclude or [],
-        offline=offline,
-        slides_per_paper=slides_per_paper,
-        minutes=minutes,
-        template=template,
-    )
-    begin(request, settings, yes=yes, as_json=json)
+    with head_start():
+        from ..services.questions.models import Limits
+        from ..services.stages.starting import Request
+        from .reviews import begin
+
+        request = Request(
+            question=question,
+            papers=papers or [],
+            records=records or [],
+            sources=source or [],
+            seeds=seed or [],
+            limits=Limits(from_year=from_year, to_year=to_year, min_citations=min_citations, open_access=open_access),
+            include=include or [],
+            exclude=exclude or [],
+            offline=offline,
+            slides_per_paper=slides_per_paper,
+            minutes=minutes,
+            template=template,
+        )
+        begin(request, settings, yes=yes, as_json=json)
 
 
 @app.command()
@@ -129,24 +136,27 @@ def demo(
     budget: Budget = None,
 ) -> None:
     """Review seven invented sample papers. Needs no source and no key, and asks nothing."""
-    from ..services.demo.catalogue import DEMO_QUESTION, sample_papers
+    from ..services.head_start import head_start
     from ..services.settings import load_settings
-    from ..services.stages.starting import Request
-    from .reviews import begin
 
     # A model set for other work is not used unasked: the demo is meant to cost nothing.
     settings = load_settings(
         slides=slides, citation_style=citation_style, out=out, xmpp=xmpp, cluster=cluster, budget=budget
     )
     settings = settings.model_copy(update={"model": model, "vision_model": None})
-    request = Request(
-        question=DEMO_QUESTION,
-        papers=sample_papers(),
-        offline=True,
-        slides_per_paper=slides_per_paper,
-        template=template,
-    )
-    begin(request, settings, yes=True, as_json=json)
+    with head_start():
+        from ..services.demo.catalogue import DEMO_QUESTION, sample_papers
+        from ..services.stages.starting import Request
+        from .reviews import begin
+
+        request = Request(
+            question=DEMO_QUESTION,
+            papers=sample_papers(),
+            offline=True,
+            slides_per_paper=slides_per_paper,
+            template=template,
+        )
+        begin(request, settings, yes=True, as_json=json)
 
 
 @app.command()
@@ -175,12 +185,15 @@ def resume(
     budget: Budget = None,
 ) -> None:
     """Go on from a run's last finished step, or from the gate at which it waits."""
-    from ..services.runs.library import find_run
+    from ..services.head_start import head_start
     from ..services.settings import load_settings
-    from .reviews import carry_on
 
     settings = load_settings(out=out, xmpp=xmpp, cluster=cluster, budget=budget)
-    carry_on(find_run(run, settings.out), settings, yes=yes, as_json=json)
+    with head_start():
+        from ..services.runs.library import find_run
+        from .reviews import carry_on
+
+        carry_on(find_run(run, settings.out), settings, yes=yes, as_json=json)
 
 
 @app.command()
@@ -192,6 +205,21 @@ def runs(out: Out = None, json: Json = False) -> None:
 
     folder = load_settings(out=out).out
     show_runs(list(list_runs(folder)), folder, as_json=json)
+
+
+@app.command()
+def cache(
+    clear: Annotated[bool, typer.Option("--clear", help="Remove every entry. Models and runs stay.")] = False,
+    keep_mb: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Remove what was used longest ago, down to this size.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Show how large the caches of downloads, parses and vectors are, or make them smaller."""
+    from ..services.settings import load_settings
+    from .caches import show_caches
+
+    show_caches(load_settings(), keep_mb=0 if clear else keep_mb, as_json=json)
 
 
 for use in use_commands.COMMANDS:
@@ -277,6 +305,9 @@ def doctor(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Imports make many objects and no garbage: collecting less often, and not at the exit, saves about a second.
+    gc.set_threshold(_ALLOCATIONS_TO_A_COLLECTION)
+    atexit.register(gc.freeze)
     try:
         app(args=arguments, prog_name="litdeck")
     except Exception as error:

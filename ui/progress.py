@@ -29,7 +29,10 @@ class StageProgress:
         self._since = time.monotonic()
 
     def starting(self) -> None:
-        self._open("Starting", "the agents are logging in")
+        label, note = "Starting", "the agents are logging in"
+        self._open(label, note)
+        if not self._live:
+            self._console.print(Text.assemble((f"{label:<11}", "bold"), note))
 
     def update(self, progress: Progress) -> None:
         if self._latest is None or self._latest.stage != progress.stage:

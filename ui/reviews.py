@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterator
 
 from ..config import Settings
-from ..services.errors import BadInput, LitdeckError, NoEvidence
+from ..services.errors import BadInput, BudgetSpent, LitdeckError, NoEvidence
 from ..services.growth.changes import latest_changes
 from ..services.runs.folder import RunFolder
 from ..services.stages.starting import Request, discard_run, start_run
@@ -49,7 +49,7 @@ def accounted_for(folder: RunFolder, new: bool = False) -> Iterator[None]:
         if isinstance(error, BadInput):
             if new and not folder.searches.load() and not folder.decisions.load():
                 discard_run(folder)
-        elif not isinstance(error, NoEvidence):
+        elif not isinstance(error, NoEvidence | BudgetSpent):
             error.add_note(f"Nothing is lost. To go on: {resuming(folder)}")
         raise
 

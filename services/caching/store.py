@@ -11,7 +11,7 @@ from typing import Literal
 from ..files import write_atomically
 from .keys import KeyPart, key_of
 
-Kind = Literal["parses", "indexes", "evidence", "pictures", "decks"]
+Kind = Literal["parses", "indexes", "evidence", "pictures"]
 
 _CHECKSUM_BYTES = 32
 

@@ -13,32 +13,37 @@ _MOST_STARTS = 50  # places at which one piece of a quote is tried
 _DASHES = str.maketrans(dict.fromkeys("−–‐‑‒", "-"))
 _LINE_ENDS = "\r\n\x02\ufffe"  # pdfium writes the last two for a hyphen that ends a line
 # Letters, digits, and what changes a number: its point, its sign, a comparison, a per cent.
-_MEANINGFUL = re.compile(r"[^\W_]|(?<=\d)[.,](?=\d)|(?<![\w)%])-(?=\.?\d)|[<>≤≥=%±]")
+_MEANINGFUL = re.compile(r"[^\W_]+|(?<=\d)[.,](?=\d)|(?<![\w)%])-(?=\.?\d)|[<>≤≥=%±]")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+
+
+def _unless_accent(found: re.Match[str]) -> str:
+    return "" if unicodedata.combining(found[0]) else found[0]
 
 
 class _Folded:
     """A text's meaningful characters, and the places among them at which words and lines end."""
 
     def __init__(self, text: str, signs: bool) -> None:
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+        text = _BEYOND_ASCII.sub(_unless_accent, unicodedata.normalize("NFKD", text))
         text = text.casefold().translate(_DASHES)
         kept: list[str] = []
         self.word_breaks, self.line_breaks = {0}, {0}
-        end = 0
+        end = size = 0
         for found in _MEANINGFUL.finditer(text):
             if not (signs or found[0].isalnum()):
                 continue
             if between := text[end : found.start()]:
-                self.word_breaks.add(len(kept))
-                if any(c in _LINE_ENDS for c in between):
-                    self.line_breaks.add(len(kept))
+                self.word_breaks.add(size)
+                if between != " " and any(c in _LINE_ENDS for c in between):
+                    self.line_breaks.add(size)
             elif found[0] in "<>≤≥=" or (kept and kept[-1] in "%<>≤≥="):
-                self.word_breaks.add(len(kept))
+                self.word_breaks.add(size)
             kept.append(found[0])
-            end = found.end()
+            end, size = found.end(), size + len(found[0])
         self.text = "".join(kept)
-        self.word_breaks.add(len(kept))
-        self.line_breaks.add(len(kept))
+        self.word_breaks.add(size)
+        self.line_breaks.add(size)
 
     def starts_of(self, piece: str) -> Iterator[int]:
         start = self.text.find(piece)

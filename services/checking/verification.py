@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator, Sequence
 
 from ..claims.models import Claim, DroppedClaim
-from ..errors import LitdeckError
+from ..errors import BudgetSpent, LitdeckError, PriceUnknown
 from ..reading.models import Document
 from ..sources.models import Paper
 from .context import context_of
@@ -80,6 +80,8 @@ async def _judged(pairs: list[Pair], judge: Judge | None, context: Context | Non
     if judge:
         try:
             return [Check(verdict=verdict, reason=_JUDGED[verdict]) for verdict in await judge.judge(pairs, context)]
+        except (BudgetSpent, PriceUnknown):
+            raise
         except LitdeckError as error:
             reason = f"it rewords its quote, and the judge failed: {error}"
     return [Check(verdict="not_enough_info", reason=reason, needs_judge=True) for _ in pairs]

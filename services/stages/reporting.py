@@ -3,8 +3,12 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from pydantic import ConfigDict, TypeAdapter
+
+from ..caching.store import Cache
 from ..claims.models import Claim
 from ..errors import BadInput, LitdeckError
 from ..files import write_atomically
@@ -22,6 +26,9 @@ from ..writing.webpage import to_html
 from .run import WORK_SECONDS, Run
 
 _PICTURE_SECONDS = 120  # for one paper's pages
+_EXHIBITS = TypeAdapter(
+    list[tuple[Spot, Exhibit]], config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", defer_build=True)
+)
 
 
 async def write_reports(run: Run) -> None:
@@ -50,11 +57,20 @@ async def write_reports(run: Run) -> None:
 async def _pictures(run: Run, paper: Paper, spots: Sequence[Spot]) -> dict[Spot, Exhibit]:
     if not spots or not paper.file:
         return {}
+    pdf, spots = run.folder.path / paper.file, sorted(spots)
     try:
-        return await run.workers.run(_PICTURE_SECONDS, on_pages, run.folder.path / paper.file, spots)
-    except LitdeckError as error:
-        run.warn(f"report.html shows the quotes from {paper.file} as text, with no picture of the page: {error}.")
+        async with run.workers.turn():
+            draw = partial(run.workers.run, _PICTURE_SECONDS, _drawn, pdf, spots)
+            drawn = await Cache(run.settings.cache_dir, "pictures").remembered(draw, pdf, ascii(spots))
+        return dict(_EXHIBITS.validate_json(drawn))
+    except (LitdeckError, FileNotFoundError) as error:
+        why = error if isinstance(error, LitdeckError) else "it is missing"
+        run.warn(f"report.html shows the quotes from {paper.file} as text, with no picture of the page: {why}.")
         return {}
+
+
+def _drawn(pdf: Path, spots: Sequence[Spot]) -> bytes:
+    return _EXHIBITS.dump_json(list(on_pages(pdf, spots).items()))
 
 
 def _compose(review: Review, style: str | None, path: Path) -> list[Block]:

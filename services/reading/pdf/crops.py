@@ -12,7 +12,7 @@ from ..models import Figure
 from .shapes import Box, Page
 
 LONG_SIDE = 1800  # pixels: a full slide's width
-LARGEST_SCALE = 7.0  # about 500 dots an inch
+LARGEST_SCALE = 5.0  # 360 dots an inch. For a patterned fill, pdfium's memory grows with the square of this
 BORDER = 12  # pixels
 FEWEST_CHARACTERS = 8
 

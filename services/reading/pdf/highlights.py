@@ -15,6 +15,7 @@ MEDIA_TYPE = "image/webp"
 LONG_SIDE = 1500  # pixels: small print can be read
 _MOST_LOSSLESS_BYTES = 200_000  # beyond this the page is a photograph or a scan
 _GRID = 10_000
+_EIGHT_SHADES = [shade // 32 * 255 // 7 for shade in range(256)]
 
 
 @dataclass(frozen=True)
@@ -112,14 +113,12 @@ class _Pages:
         return [line for line in lines if line.right > line.left and line.bottom > line.top]
 
     def _picture(self, number: int) -> PagePicture:
-        from PIL import ImageOps
-
         if number not in self._pictures:
             with closing(self._document[number - 1]) as page:
                 bitmap = page.render(scale=LONG_SIDE / max(*page.get_size(), 1), draw_annots=False)
                 image = bitmap.to_pil().convert("RGB")
             # Print in a few shades packs smaller, and stays sharper, than with a lossy coding.
-            shades = ImageOps.posterize(image, 3).point(lambda shade: shade * 255 // 224)
+            shades = image.point(_EIGHT_SHADES * 3)
             shades.save(packed := BytesIO(), "WEBP", lossless=True, quality=20, method=1)
             if packed.tell() > _MOST_LOSSLESS_BYTES:
                 image.save(packed := BytesIO(), "WEBP", quality=45, method=2)

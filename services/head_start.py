@@ -1,0 +1,54 @@
+"""The workers' slow imports, done once and on another core while this process starts its agents.
+
+Workers are then forked from that process, and share its memory. Only on Linux: elsewhere forking is unsafe or missing.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing.context import BaseContext
+from typing import Any
+
+_under_way = False
+
+
+def worker_context() -> BaseContext:
+    return multiprocessing.get_context("forkserver" if _under_way else "spawn")
+
+
+@contextmanager
+def head_start() -> Iterator[None]:
+    """For a command that does one review. Its workers see the environment as it is now."""
+    global _under_way
+    if sys.platform != "linux" or _under_way:
+        yield
+        return
+    from multiprocessing import forkserver
+
+    forkserver.set_forkserver_preload([f"{__package__}.preloaded"])
+    # The server would otherwise import from the working folder, and not from where this process does.
+    with _environment(PYTHONSAFEPATH="1", PYTHONPATH=os.pathsep.join(sys.path), OPENBLAS_NUM_THREADS="1"):
+        forkserver.ensure_running()
+    _under_way = True
+    try:
+        yield
+    finally:
+        _under_way = False
+        server: Any = forkserver._forkserver  # type: ignore[attr-defined]
+        os.kill(server._forkserver_pid, signal.SIGKILL)  # it may still be importing, and holds our output open
+        server._stop()
+
+
+@contextmanager
+def _environment(**variables: str) -> Iterator[None]:
+    before = dict(os.environ)
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)

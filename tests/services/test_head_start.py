@@ -1,0 +1,31 @@
+import subprocess
+import sys
+
+import pytest
+
+SCRIPT = """
+import asyncio, os, sys
+import psutil
+from litdeck.services.head_start import head_start
+from litdeck.services.workers import WorkerLost, Workers
+
+async def work():
+    with Workers(1) as workers:
+        try:
+            await workers.run(60, os._exit, 1)
+        except WorkerLost:
+            print(await workers.run(60, eval, "'qdrant_client' in __import__('sys').modules"))
+
+before = dict(os.environ)
+with head_start():
+    asyncio.run(work())
+print(before == dict(os.environ), [child for child in psutil.Process().children() if "forkserver" in str(child.cmdline())])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+def test_forked_workers_start_with_their_imports_done_and_ignore_the_working_folder(tmp_path):
+    (tmp_path / "numpy.py").write_text("open('imported', 'w')")
+    done = subprocess.run([sys.executable, "-P", "-c", SCRIPT], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("True\nTrue []\n", "")
+    assert not (tmp_path / "imported").exists()
