@@ -1,8 +1,8 @@
-"""A small BERT classifier run with numpy, since the default install has no PyTorch."""
+"""Small BERT classifiers run with numpy, since the default install has no PyTorch."""
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,46 +14,33 @@ WEIGHTS = "model.safetensors"
 _MOST_TOKENS = 160
 
 
-class PairScorer:
-    """Gives a pair of texts the model's one logit."""
+class Layers:
+    """The layers that BERT and RoBERTa have in common. They differ in where positions start, and in their heads."""
 
-    def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
+    def __init__(self, weights: dict[str, Matrix], layers: int, heads: int, epsilon: float) -> None:
+        self._weights, self._layers, self._heads, self._epsilon = weights, layers, heads, epsilon
 
-        config = json.loads((folder / "config.json").read_bytes())
-        self._layers: int = config["num_hidden_layers"]
-        self._heads: int = config["num_attention_heads"]
-        self._epsilon: float = config["layer_norm_eps"]
-        self._weights = _mapped(folder / WEIGHTS)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
-
-    def scores(self, first: str, seconds: Sequence[str]) -> list[float]:
-        """The pairs lie end to end in one matrix, so no work goes into padding."""
-        if not seconds:
-            return []
-        pairs = [self._tokenizer.encode(first, second) for second in seconds]
-        sizes = [len(pair.ids) for pair in pairs]
-        cuts = np.cumsum(sizes)[:-1]
-        state = self._normalised("embeddings", np.concatenate([self._embedded(p.ids, p.type_ids) for p in pairs]))
+    def _first_states(self, texts: Sequence[Matrix], gelu: Callable[[Matrix], Matrix]) -> Matrix:
+        """A row for each text's first token. The texts lie end to end in one matrix, so no work goes into padding."""
+        cuts = np.cumsum([len(text) for text in texts])[:-1]
+        state = self._normalised("embeddings", np.concatenate(texts))
         for number in range(self._layers):
             layer = f"encoder.layer.{number}"
             parts = (
                 np.split(self._dense(f"{layer}.attention.self.{n}", state), cuts) for n in ("query", "key", "value")
             )
             mixed = np.concatenate([self._attended(*pair) for pair in zip(*parts, strict=True)])
-            if number == self._layers - 1:  # only each pair's first token is read from here on
+            if number == self._layers - 1:  # only each text's first token is read from here on
                 state, mixed = state[[0, *cuts]], mixed[[0, *cuts]]
             state = self._joined(f"{layer}.attention.output", mixed, state)
-            state = self._joined(f"{layer}.output", _gelu(self._dense(f"{layer}.intermediate.dense", state)), state)
-        return [float(logit) for logit in self._dense("classifier", np.tanh(self._dense("pooler.dense", state)))[:, 0]]
+            state = self._joined(f"{layer}.output", gelu(self._dense(f"{layer}.intermediate.dense", state)), state)
+        return state
 
-    def _embedded(self, tokens: list[int], sides: list[int]) -> Matrix:
+    def _embedded(self, tokens: list[int], sides: list[int], first_place: int = 0) -> Matrix:
         word, side, place = (
             self._weights[f"embeddings.{n}_embeddings.weight"] for n in ("word", "token_type", "position")
         )
-        return word[tokens] + side[sides] + place[: len(tokens)]
+        return word[tokens] + side[sides] + place[first_place : first_place + len(tokens)]
 
     def _attended(self, *projections: Matrix) -> Matrix:
         query, key, value = (part.reshape(len(part), self._heads, -1).swapaxes(0, 1) for part in projections)
@@ -77,6 +64,27 @@ class PairScorer:
         state *= self._weights[f"{name}.LayerNorm.weight"]
         state += self._weights[f"{name}.LayerNorm.bias"]
         return state
+
+
+class PairScorer(Layers):
+    """Gives a pair of texts the model's one logit."""
+
+    def __init__(self, folder: Path) -> None:
+        from tokenizers import Tokenizer
+
+        config = json.loads((folder / "config.json").read_bytes())
+        shape = config["num_hidden_layers"], config["num_attention_heads"], config["layer_norm_eps"]
+        super().__init__(_mapped(folder / WEIGHTS), *shape)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
+
+    def scores(self, first: str, seconds: Sequence[str]) -> list[float]:
+        if not seconds:
+            return []
+        pairs = [self._tokenizer.encode(first, second) for second in seconds]
+        state = self._first_states([self._embedded(pair.ids, pair.type_ids) for pair in pairs], _gelu)
+        return [float(logit) for logit in self._dense("classifier", np.tanh(self._dense("pooler.dense", state)))[:, 0]]
 
 
 def _gelu(state: Matrix) -> Matrix:

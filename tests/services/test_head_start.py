@@ -19,7 +19,7 @@ async def work():
 before = dict(os.environ)
 with head_start():
     asyncio.run(work())
-print(before == dict(os.environ), [child for child in psutil.Process().children() if "forkserver" in str(child.cmdline())])
+print(before == dict(os.environ), [it for it in psutil.Process().children() if "forkserver" in str(it.cmdline())])
 """
 
 
