@@ -21,7 +21,7 @@ from .team import Team
 async def conduct_alone(folder: RunFolder, settings: Settings, user: User) -> None:
     with workers_for(settings) as workers:
         async with xmpp_server(settings.xmpp) as address:
-            await conduct(folder, settings, user, address, workers)
+            await conduct(folder, settings, user, address, workers, retry_at_gate=True)
 
 
 class _Nobody:

@@ -53,9 +53,8 @@ def show_runs(rounds):
     for name, times in seconds.items():
         share = f"{median(times) / median(seconds['peer']):.2f}" if "peer" in seconds else ""
         cpu, peak = median(runs[name].cpu_seconds for runs in rounds), max(runs[name].peak() for runs in rounds)
-        print(
-            f"| {name} | {median(times):.1f} ({min(times):.1f} to {max(times):.1f}) | {share} | {cpu:.0f} | {peak:,.0f} |"
-        )
+        spread = f"{min(times):.1f} to {max(times):.1f}"
+        print(f"| {name} | {median(times):.1f} ({spread}) | {share} | {cpu:.0f} | {peak:,.0f} |")
 
 
 def show_stages(rounds):

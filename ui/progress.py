@@ -21,6 +21,10 @@ LABELS: dict[Stage, str] = {
 }
 
 
+def print_line(console: Console, label: str, note: str, aside: str = "") -> None:
+    console.print(Text.assemble((f"{label:<11}", "bold"), note, (aside, "dim")))
+
+
 class StageProgress:
     def __init__(self, console: Console) -> None:
         self._console = console
@@ -32,7 +36,7 @@ class StageProgress:
         label, note = "Starting", "the agents are logging in"
         self._open(label, note)
         if not self._live:
-            self._console.print(Text.assemble((f"{label:<11}", "bold"), note))
+            print_line(self._console, label, note)
 
     def update(self, progress: Progress) -> None:
         if self._latest is None or self._latest.stage != progress.stage:
@@ -64,8 +68,7 @@ class StageProgress:
         latest = self._latest
         self.clear()
         if latest and latest.note:
-            seconds = f"  {time.monotonic() - self._since:.1f} s"
-            self._console.print(Text.assemble((f"{LABELS[latest.stage]:<11}", "bold"), latest.note, (seconds, "dim")))
+            print_line(self._console, LABELS[latest.stage], latest.note, f"  {time.monotonic() - self._since:.1f} s")
 
     def clear(self) -> None:
         if self._live:

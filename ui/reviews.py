@@ -5,6 +5,7 @@ import contextlib
 import json
 import signal
 import textwrap
+import threading
 from collections.abc import Iterator
 
 from ..config import Settings
@@ -14,12 +15,22 @@ from ..services.runs.folder import RunFolder
 from ..services.stages.starting import Request, discard_run, start_run
 from .console import open_console, show_text
 from .finished import resuming
+from .progress import print_line
 from .summary import show_summary
 from .terminal import Terminal
 
+_SILENT_SECONDS = 0.5
+
 
 def begin(request: Request, settings: Settings, *, yes: bool, as_json: bool) -> None:
-    carry_on(start_run(request, settings), settings, yes=yes, as_json=as_json, new=True)
+    # Large exports and folders take a while. A quick refusal needs no line before it.
+    slow = threading.Timer(_SILENT_SECONDS, print_line, [open_console(stderr=True), "Starting", "taking in your files"])
+    slow.start()
+    try:
+        folder = start_run(request, settings)
+    finally:
+        slow.cancel()
+    carry_on(folder, settings, yes=yes, as_json=as_json, new=True)
 
 
 def carry_on(folder: RunFolder, settings: Settings, *, yes: bool, as_json: bool, new: bool = False) -> None:

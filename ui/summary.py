@@ -17,14 +17,16 @@ from ..services.writing.models import Review
 _MOST_LISTED = 10
 
 
+def _first(lines: list[str], where: str = "the report") -> list[str]:
+    rest = len(lines) - _MOST_LISTED
+    return [*lines[:_MOST_LISTED], f"and {rest:,} more, in {where}"] if rest > 1 else lines
+
+
 def _skipped(review: Review) -> Iterator[str]:
     account = review.account
-    for paper in account.skipped:
-        if not paper.url:
-            yield f"{paper.name}: not read: {paper.reason}"
-    for read in review.papers:
-        if read.off_topic:
-            yield f"{read.title}: looks off-topic, so it was read but kept out of the findings"
+    yield from _first([f"{paper.name}: not read: {paper.reason}" for paper in account.skipped if not paper.url])
+    aside = "looks off-topic, so it was read but kept out of the findings"
+    yield from _first([f"{read.title}: {aside}" for read in review.papers if read.off_topic])
     if account.duplicates:
         yield f"{counted(account.duplicates, 'duplicate')} of other records"
     if left_out := account.excluded + account.not_chosen:
@@ -71,7 +73,7 @@ def show_summary(console: Console, folder: RunFolder, settings: Settings) -> Non
         ("Made", made),
         ("Skipped", list(_skipped(review))),
         (BY_HAND_HEADING, list(_by_hand(review))),
-        ("Warnings", manifest.warnings),
+        ("Warnings", _first(manifest.warnings, "run.json")),
         ("Slides most worth checking", [f"{d.slide}. {d.title}\n     {d.reason}" for d in worth_checking(outline)]),
     ):
         if lines:

@@ -19,7 +19,12 @@ _DOCUMENT = "document.json"
 @dataclass(frozen=True)
 class _File:
     path: Path
-    content: bytes | None  # for a worker on another machine
+    content: bytes | None = None
+    travels: bool = False  # to a worker on another machine
+
+    def __reduce__(self) -> tuple[type["_File"], tuple[Path, bytes | None]]:
+        """It is read only as it is sent, so files that wait for a cluster stay on disk."""
+        return _File, (self.path, self.path.read_bytes() if self.travels else self.content)
 
     def on_disk(self, scratch: Path) -> Path:
         if self.content is None:
@@ -37,11 +42,8 @@ async def parse_paper(
     companion = companion if companion and _is_usable(companion) else None
     reader, crops = settings.pdf_reader, figure_dir is not None
 
-    def portable(file: Path) -> _File:
-        return _File(file, file.read_bytes() if workers.is_remote else None)
-
     async def parse() -> bytes:
-        files = portable(path), portable(companion) if companion else None
+        files = (file and _File(file, travels=workers.is_remote) for file in (path, companion))
         return await workers.offload(settings.parse_timeout, _parsed, *files, reader, crops)
 
     async with workers.turn():

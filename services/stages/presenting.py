@@ -1,6 +1,7 @@
 """From the approved outline to the inspected deck."""
 
 import asyncio
+import tempfile
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -11,8 +12,11 @@ from ..deck.rendering import render_deck
 from ..deck.repair import refit, repair
 from ..deck.viewing import Seen, opinion_of, pictures_of
 from ..errors import LitdeckError
+from ..files import require_room
 from ..text import counted
 from .run import WORK_SECONDS, Run
+
+_OFFICE_MB = 50  # with less free, the disk is why LibreOffice failed
 
 
 def _template(run: Run) -> Path | None:
@@ -53,6 +57,7 @@ async def convert_deck(run: Run) -> None:
     try:
         await convert_to_pdf(run.folder.pptx, run.folder.pdf)
     except LitdeckError as error:
+        require_room(Path(tempfile.gettempdir()), _OFFICE_MB)
         run.warn(f"There is no final.pdf. {error}")
 
 

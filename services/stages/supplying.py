@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from ..files import write_atomically
-from ..records.reader import read_records
+from ..runs.exports import take_export
 from ..runs.models import OwnFile
 from ..sources.confirming import MAX_TITLE_SEARCHES, Allowance, confirm
 from ..sources.http import open_session
@@ -106,7 +106,7 @@ async def add_exports(run: Run) -> None:
 
 async def _read_export(run: Run, path: Path, name: str) -> SearchResult:
     run.progress(f"reading {name}")
-    export = await asyncio.to_thread(read_records, path)
+    export = await asyncio.to_thread(take_export, run.folder, path)
     problems = [f"{name}, {problem}." for problem in export.problems]
     for problem in problems[:_PROBLEMS_SHOWN]:
         run.warn(problem)
