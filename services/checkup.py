@@ -12,6 +12,7 @@ from .deck.office import find_office
 from .demo.catalogue import sample_papers
 from .errors import LitdeckError
 from .evidence.embedding import EmbeddingModel, embed
+from .evidence.qdrant import QdrantServer
 from .language.gateway import ModelGateway
 from .language.hint import model_hint
 from .questions.models import Limits, Query
@@ -61,6 +62,10 @@ class Checkup:
         model = EmbeddingModel(name=self._settings.embedding_model, folder=self._settings.model_dir)
         vectors = await self._workers.run(WORK_SECONDS, embed, model, ["A short test."])
         return f"{model.name}, {vectors.shape[1]} dimensions"
+
+    async def qdrant(self) -> str:
+        server = QdrantServer.of(self._settings)
+        return await self._workers.run(WORK_SECONDS, server.check) if server else "in memory"
 
     async def office(self) -> str:
         if office := find_office():

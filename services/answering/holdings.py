@@ -3,6 +3,7 @@
 from ...config import Settings
 from ..errors import BadInput
 from ..evidence.embedding import EmbeddingModel
+from ..evidence.qdrant import QdrantServer
 from ..runs.folder import RunFolder
 from .lookup import Holdings, shelf_in
 
@@ -17,4 +18,5 @@ def holdings_of(folder: RunFolder, settings: Settings) -> Holdings:
         shelf=shelf_in(current.work / "documents", current.index, model),
         papers=tuple(paper.id for paper in current.research.load().papers),
         edition=current.research.path.stat().st_mtime_ns,
+        qdrant=QdrantServer.of(settings),
     )

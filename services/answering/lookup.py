@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from ..checking.sameness import sentences_of
 from ..evidence.asked import read_question, terms_of
 from ..evidence.embedding import EmbeddingModel, embed, is_downloaded
+from ..evidence.qdrant import QdrantServer
 from ..evidence.reranking import load_reranker
 from .answers import Answerer
 from .models import Answer, Citation, FoundPassage
@@ -27,6 +28,7 @@ class Holdings(BaseModel):
     shelf: Shelf
     papers: tuple[str, ...]
     edition: int = 0  # changes when the papers have been read anew
+    qdrant: QdrantServer | None = None
 
 
 def shelf_in(documents: Path, index: Path, model: EmbeddingModel) -> Shelf:
@@ -34,9 +36,15 @@ def shelf_in(documents: Path, index: Path, model: EmbeddingModel) -> Shelf:
     return Shelf(documents=documents, index=index, model=model if is_downloaded(model) else None)
 
 
+class _OpenAnswerer(Answerer):
+    def __init__(self, holdings: Holdings) -> None:
+        super().__init__(holdings.papers, holdings.shelf)
+        self._index.open(holdings.qdrant)
+
+
 @lru_cache(maxsize=2)
 def _answerer(holdings: Holdings) -> Answerer:
-    return Answerer(holdings.papers, holdings.shelf)
+    return _OpenAnswerer(holdings)
 
 
 def open_index(holdings: Holdings) -> None:

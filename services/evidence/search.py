@@ -1,6 +1,5 @@
-"""Hybrid search over indexed papers, in a Qdrant that lives in memory and so locks no folder."""
+"""Hybrid search over indexed papers. The index files are only read, so any number of searches can share them."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import TracebackType
@@ -9,15 +8,14 @@ from typing import Self
 from pydantic import BaseModel
 
 from .embedding import EmbeddingModel, embed
-from .indexing import Chunk, read_index
 from .keywords import weigh_query
 from .parts import Part
+from .qdrant import Collection, QdrantServer
+from .scanning import Scan
 from .sentences import Sentence
+from .table import PassageTable
 
-_COLLECTION = "passages"
-_DENSE = "dense"
-_BM25 = "bm25"
-_FEWEST_TO_FUSE = 30
+_MOST_IN_LOCAL_QDRANT = 5_000  # passages; it goes through them in Python, and its loading grows with their square
 
 
 class Passage(BaseModel):
@@ -38,28 +36,19 @@ class PassageIndex:
     """Vectors are used if `model` made them for every paper; otherwise BM25 ranks all the papers alike."""
 
     def __init__(self, paper_ids: Iterable[str], folder: Path, model: EmbeddingModel | None) -> None:
-        from qdrant_client import QdrantClient, models
+        self._table = PassageTable(paper_ids, folder, model.name if model else None)
+        self._model = model if self._table.is_embedded else None
+        self._run = folder.parent.name
+        self._engine: Collection | Scan | None = None
 
-        papers = {paper_id: read_index(paper_id, folder) for paper_id in paper_ids}
-        embedded = model is not None and all(indexed.model == model.name for indexed, _ in papers.values())
-        self._model = model if embedded else None
-        self._chunks: list[tuple[str, Chunk]] = []
-        dense: dict[str, models.VectorParams] = {}
-        points = []
-        for paper_id, (indexed, vectors) in papers.items():
-            for row, chunk in enumerate(indexed.chunks):
-                named: dict[str, models.Vector] = {_BM25: models.SparseVector(**chunk.terms.model_dump())}
-                if embedded and vectors is not None:
-                    named[_DENSE] = vectors[row].tolist()
-                    dense[_DENSE] = models.VectorParams(size=vectors.shape[1], distance=models.Distance.DOT)
-                points.append(models.PointStruct(id=len(self._chunks), vector=named, payload={"paper": paper_id}))
-                self._chunks.append((paper_id, chunk))
-        self._client = QdrantClient(":memory:")
-        sparse = {_BM25: models.SparseVectorParams(modifier=models.Modifier.IDF)}
-        self._client.create_collection(_COLLECTION, vectors_config=dense, sparse_vectors_config=sparse)
-        if points:
-            with warnings.catch_warnings(action="ignore"):  # it recommends a server above 20,000 points
-                self._client.upsert(_COLLECTION, points)
+    def open(self, server: QdrantServer | None = None) -> Collection | Scan:
+        """Decides where the passages are searched; the first search does so if nobody has."""
+        if self._engine is None:
+            table = self._table
+            # Qdrant's client takes longer to import than one paper takes to read.
+            suits_qdrant = len(set(table.papers)) > 1 and len(table) <= _MOST_IN_LOCAL_QDRANT
+            self._engine = Collection(table, server, self._run) if suits_qdrant or (server and table) else Scan(table)
+        return self._engine
 
     @property
     def hybrid(self) -> bool:
@@ -75,30 +64,15 @@ class PassageIndex:
         words_only: bool = False,
     ) -> list[Passage]:
         """The best passages first, in one paper, in some or in all. With vectors there is always a nearest one."""
-        from qdrant_client import models
-
-        if not self._chunks or not query.strip() or limit < 1:
-            return []
         wanted = papers if paper is None else [paper]
-        within = None
-        if wanted is not None:
-            within = models.Filter(must=[models.FieldCondition(key="paper", match=models.MatchAny(any=list(wanted)))])
-        terms = models.SparseVector(**weigh_query(query).model_dump())
-        if self._model is None or words_only:
-            found = self._client.query_points(_COLLECTION, terms, using=_BM25, query_filter=within, limit=limit)
-        else:
-            depth = max(limit, _FEWEST_TO_FUSE)
-            vector = embed(self._model, [query])[0].tolist()
-            searches = [
-                models.Prefetch(query=vector, using=_DENSE, limit=depth, filter=within),
-                models.Prefetch(query=terms, using=_BM25, limit=depth, filter=within),
-            ]
-            fusion = models.FusionQuery(fusion=models.Fusion.RRF)
-            found = self._client.query_points(_COLLECTION, fusion, prefetch=searches, query_filter=within, limit=limit)
-        return [self._passage(int(point.id), point.score) for point in found.points]
+        if not self._table or not query.strip() or limit < 1 or (wanted is not None and not wanted):
+            return []
+        vector = None if self._model is None or words_only else embed(self._model, [query])[0]
+        return [self._passage(*hit) for hit in self.open().find(weigh_query(query), vector, wanted, limit)]
 
     def close(self) -> None:
-        self._client.close()
+        if self._engine:
+            self._engine.close()
 
     def __enter__(self) -> Self:
         return self
@@ -106,15 +80,15 @@ class PassageIndex:
     def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> None:
         self.close()
 
-    def _passage(self, point: int, score: float) -> Passage:
-        paper, chunk = self._chunks[point]
-        first = chunk.sentences[0]
+    def _passage(self, row: int, score: float) -> Passage:
+        sentences = self._table.sentences(row)
+        first = sentences[0]
         return Passage(
-            paper=paper,
+            paper=self._table.papers[row],
             page=first.page,
             section=first.section,
             part=first.part,
-            text=" ".join(sentence.text for sentence in chunk.sentences),
-            sentences=chunk.sentences,
+            text=" ".join(sentence.text for sentence in sentences),
+            sentences=sentences,
             score=score,
         )
