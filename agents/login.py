@@ -90,7 +90,7 @@ class Login:
         if not encrypted and "starttls" not in offered:
             self._refuse_plain_text()
         elif encrypted and not self._access.account and "register" not in offered:
-            self._refuse(f"it lets nobody register. {_USE_AN_ACCOUNT}")
+            self._refuse(f"it does not let the agents register. {_USE_AN_ACCOUNT}")
         return None if self._outcome.done() else stanza
 
     async def _register(self, _: Any) -> None:
@@ -103,7 +103,7 @@ class Login:
             await request.send()
             self._registered = True
         except (IqError, IqTimeout) as error:
-            self._refuse(f"it refused to register an agent ({error.condition}). {_USE_AN_ACCOUNT}")
+            self._refuse(f"it does not let the agents register ({error.condition}). {_USE_AN_ACCOUNT}")
 
     def _on_failed_auth(self, failure: Any) -> None:
         if self._client["feature_mechanisms"].mech.name.endswith("-PLUS"):
