@@ -15,8 +15,8 @@ from rich.text import Text
 
 from ..config import Settings
 from ..services.cluster import workers_for
-from ..services.errors import BadInput, LitdeckError
-from ..services.language.gateway import ModelGateway
+from ..services.errors import BadInput, BudgetSpent, LitdeckError
+from ..services.language.gateway import ModelGateway, cached_account
 from ..services.questions.models import Understanding
 from ..services.questions.understanding import checked_question, understand
 from ..services.records.reader import read_records
@@ -108,11 +108,13 @@ async def _screen(
     workers: Workers,
     watcher: _Watcher,
 ) -> list[Row]:
-    model = ModelGateway(settings, settings.model, lambda call: None) if settings.model else None
+    model = (
+        ModelGateway(settings, settings.model, lambda call: None, cached_account(settings)) if settings.model else None
+    )
     if model:
         try:
             await model.verify()
-        except BadInput:
+        except (BadInput, BudgetSpent):
             raise
         except LitdeckError as error:  # a server in trouble may recover, and a failed call excludes nothing
             watcher.say(str(error))
