@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from ..text import squeezed
+from ..text import one_line, squeezed
 
 _DOI = re.compile(r"10\.\d{4,9}/\S+|(?:^|(?<=doi\.org/))10\.\d+/\S+")
 _ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z][a-z-]{1,15}(?:\.[a-z]{2})?/\d{7})(?!\d)"
@@ -13,7 +13,7 @@ _NAME_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd"})
 
 
 def bare_doi(text: str | None) -> str | None:
-    match = _DOI.search(unquote(text or "").strip().lower())
+    match = _DOI.search(one_line(unquote(text or "")).lower())
     return match[0] if match else None
 
 

@@ -1,14 +1,14 @@
 """OpenAlex's works as Papers. Any value in a work may be null, absent or of another shape."""
 
-import html
 import re
+from datetime import MAXYEAR
 from typing import Any
 
 from ..text import one_line
 from .identifiers import arxiv_id_in, bare_doi
 from .models import Paper
 from .retractions import marked_retracted
-from .values import as_count, as_items, as_link, as_mapping, as_string
+from .values import as_count, as_items, as_link, as_mapping, as_string, unescaped
 
 SOURCE = "openalex"
 
@@ -28,7 +28,6 @@ _INLINE_TAG = re.compile(
 )
 _NUMERIC_POWER = re.compile(r"(?<=\d) ?<(?:\w{2,8}:)?sup>([-−+]?[0-9]{1,4})</(?:\w{2,8}:)?sup>", re.IGNORECASE)
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
-_ENTITY = re.compile(r"&#?\w{1,12};")
 
 
 def plain_text(value: object) -> str:
@@ -37,7 +36,7 @@ def plain_text(value: object) -> str:
         return ""
     text = one_line(value)
     for _ in range(2):  # publishers often escape twice
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        text = unescaped(text)
     text = _NUMERIC_POWER.sub(lambda power: power[1].translate(_RAISED), text)  # 10 to the 5th must not read 105
     return one_line(_INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text)))
 
@@ -66,7 +65,7 @@ def paper_from(record: object) -> Paper | None:
         title=title,
         abstract=_abstract(work.get("abstract_inverted_index")),
         authors=[name for entry in as_items(work.get("authorships")) if (name := _author(as_mapping(entry)))],
-        year=as_count(work.get("publication_year")) or None,
+        year=year if 0 < (year := as_count(work.get("publication_year")) or 0) <= MAXYEAR else None,
         doi=doi,
         url=(doi and f"https://doi.org/{doi}")
         or as_link(primary.get("landing_page_url"))

@@ -1,12 +1,13 @@
 """The form in which two databases' renderings of one title are equal, and different titles are not."""
 
-import html
 import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
+
+from .values import unescaped
 
 TYPO_LETTERS = 5  # in a shorter word, another letter makes another word
 
@@ -61,7 +62,7 @@ class Title:
 
 
 def title_of(text: str) -> Title:
-    text = _LABEL.sub(" ", _MARKUP.sub("", folded(html.unescape(text)))).replace("&", " and ").strip()
+    text = _LABEL.sub(" ", _MARKUP.sub("", folded(unescaped(text)))).replace("&", " and ").strip()
     parts = [_words(part) for part in _BREAK.split(text)]
     words = tuple(word for part in parts for word in part)
     subtitle = _BREAK.split(text, maxsplit=1)[-1]

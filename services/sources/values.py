@@ -1,5 +1,6 @@
 """Values out of a source's JSON, where any of them may be null, absent or of another shape."""
 
+import html
 import json
 import re
 from typing import Any
@@ -11,6 +12,7 @@ MOST_CONTAINERS = 3_000_000  # arrays and objects in one reply; even an empty on
 LARGEST_COUNT = 10**12
 
 _LINK = re.compile(r"https?://[^\s/]", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,12};")
 
 
 def json_object(content: bytes) -> dict[str, Any]:
@@ -21,6 +23,11 @@ def json_object(content: bytes) -> dict[str, Any]:
         return as_mapping(json.loads(content))
     except (ValueError, RecursionError):
         return {}
+
+
+def unescaped(text: str) -> str:
+    """Entity by entity: whole, `html.unescape` fails on a very long number."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def as_link(value: object) -> str | None:
