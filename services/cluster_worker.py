@@ -103,7 +103,7 @@ def serve(version: str, seconds: float, work: bytes) -> "Outcome":
 
 
 def _try(child: _Child, version: str, seconds: float, work: bytes) -> "Outcome | None":
-    outcome: Outcome | None = None
+    outcome = None
     try:
         with suppress(TimeoutError):
             child.version = child.version or child.reply(_START_SECONDS)
@@ -112,7 +112,7 @@ def _try(child: _Child, version: str, seconds: float, work: bytes) -> "Outcome |
         if child.version != version:
             return "other version", b""
         child.send(work)
-        outcome = child.reply(seconds)
+        outcome = cast("Outcome | None", child.reply(seconds))
     except TimeoutError:
         return "lost", f"it took more than {seconds:g} s".encode()
     finally:

@@ -25,6 +25,8 @@ async def _findings(settings: Settings, workers: Workers, offline: bool) -> Asyn
     yield await tried("Agents", lambda: try_agents(settings, workers), needed=True)
     yield await tried("PDF reading", checkup.reading, needed=True)
     yield await tried("Embedding model", checkup.embedding, needed=False, loss="Reviews will use keywords alone.")
+    if settings.qdrant_url:
+        yield await tried("Qdrant", checkup.qdrant, needed=False, loss="Questions to a review will fail.")
     if settings.cluster:
         yield await tried("Dask cluster", partial(try_cluster, settings.cluster, settings), needed=True)
     yield await tried("LibreOffice", checkup.office, needed=False, loss="Reviews will have no final.pdf.")
