@@ -69,7 +69,8 @@ _SUBSET = cues.cue(
 
 
 def profile_of(paper: Paper, document: Document) -> Profile:
-    own = [it for it in place(split_document(document), paper.title) if _describes_study(it)]
+    placed = place(split_document(document), paper.title)
+    own = [it for it in placed if it.sentence.part in ("abstract", "methods") and _describes_study(it)]
     abstract = [it for it in own if it.sentence.part == "abstract"]
     # In the body, numbers of things are mostly settings, so only people are taken from there.
     body = [it for it in own if it.sentence.part == "methods" and not fitness.cites(it.sentence.text)]

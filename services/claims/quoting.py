@@ -47,7 +47,7 @@ def quote_around(placed: Sequence[Placed], position: int) -> Quote | None:
         members.append(placed[position + 1].sentence)
     text = " ".join(member.text for member in members)
     length = len(text.split())
-    if length > _MOST_QUOTE_WORDS or not all(fitness.is_statement(member.text) for member in members):
+    if length > _MOST_QUOTE_WORDS or not all(it is core.sentence or fitness.is_statement(it.text) for it in members):
         return None
     if core.sentence.part not in ("abstract", "conclusion") and len(tidy(text).split()) < _FEWEST_WORDS_IN_BODY:
         awkwardness += 1.5  # so short a sentence relies on its paragraph

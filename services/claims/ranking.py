@@ -53,8 +53,8 @@ def rank_candidates(
     """The candidates, and the sentences that they are made of."""
     sentences = split_document(document)
     placed = place(sentences, title)
-    quotes = [quote for position in range(len(placed)) if (quote := quote_around(placed, position))]
-    quotes = [quote for quote in quotes if quote.core.sentence.part != "related_work"]
+    eligible = (position for position, it in enumerate(placed) if it.sentence.part != "related_work")
+    quotes = [quote for position in eligible if (quote := quote_around(placed, position))]
     focus = Focus(topic, [sentence.text for sentence in sentences], acronyms)
     labels = [figure.label for figure in document.figures] + [table.label for table in document.tables]
     near_question, is_on_page = _retrieve(index, topic), cache(partial(quote_is_in, document))

@@ -87,6 +87,8 @@ def _finding(it: Placed) -> float:
     part, label = it.sentence.part, it.sentence.abstract_part
     if part not in _FINDING_PLACES or it.background or label in ("introduction", "related_work", "methods"):
         return 0
+    if part in ("introduction", "methods") and not it.own:
+        return 0
     reports, outcome, compares = it.has(cues.REPORTS), it.has(cues.OUTCOME), it.has(cues.COMPARES)
     labelled = label in ("results", "conclusion")
     # No list holds every field's verbs: what happened, told after the method or with a number, is a result.
@@ -94,7 +96,7 @@ def _finding(it: Placed) -> float:
         outcome |= not any(map(it.has, (cues.WAS_DONE, cues.DESCRIBES, cues.PRESENT_TENSE, cues.WE_ACTED)))
     if not (reports or outcome or compares or labelled or (part == "abstract" and it.has(cues.QUANTITY))):
         return 0
-    if part in ("introduction", "methods") and not (it.own and (reports or (outcome and compares))):
+    if part in ("introduction", "methods") and not (reports or (outcome and compares)):
         return 0
     if cites(it.sentence.text) and not it.own and not (part == "results" and (reports or (outcome and compares))):
         return 0
@@ -117,12 +119,14 @@ def _finding(it: Placed) -> float:
 
 def _limit(it: Placed) -> float:
     part = it.sentence.part
-    if it.background or part in ("related_work", "introduction") or it.has(cues.EMPTY_LIMIT):
+    if it.background or part in ("related_work", "introduction"):
         return 0
     under_heading = it.among_limits or bool(_LIMITS_HEADING.search(it.sentence.section))
     closing = part in ("discussion", "conclusion", "abstract")
     names, admits = it.has(cues.NAMES_LIMIT), it.has(cues.ADMITS)
-    if not (names or admits or (under_heading and it.has(cues.SHORTFALL))) or it.has(cues.WEIGHS_UP):
+    if not (names or admits or (under_heading and it.has(cues.SHORTFALL))):
+        return 0
+    if it.has(cues.EMPTY_LIMIT) or it.has(cues.WEIGHS_UP):
         return 0
     wording = names * (2 + (it.own or it.has(cues.SHORTFALL))) + 2 * admits + 0.5 * it.has(cues.SHORTFALL)
     wording += admits * (part == "discussion")

@@ -1,6 +1,7 @@
 """Which citations a lineage shows, and the rows in which its arrows are clearest."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import combinations
 from random import Random
 
@@ -39,11 +40,16 @@ def _box(cell: Cell) -> Box:
 
 
 def _line(link: Link, cells: Sequence[Cell]) -> tuple[Spot, Spot]:
-    start, end = cells[link[0]], cells[link[1]]
+    return _between(cells[link[0]], cells[link[1]])
+
+
+@lru_cache(maxsize=4096)
+def _between(start: Cell, end: Cell) -> tuple[Spot, Spot]:
     leaves, enters = sides_joined(start, end)
     return middle_of(_box(start), leaves), middle_of(_box(end), enters)
 
 
+@lru_cache(maxsize=32_768)  # the search meets the same few arrows and cells again and again
 def _touches(line: tuple[Spot, Spot], cell: Cell) -> bool:
     low, high = 0.0, 1.0
     for start, end, centre, size in zip(*line, cell, (NODE_WIDTH, NODE_HEIGHT), strict=True):

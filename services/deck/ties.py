@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -76,7 +77,17 @@ def caption_of(figure: PaperFigure) -> str:
 
 
 def terms(text: str) -> set[str]:
-    return {term for term in stems(text) if term[0].isalpha() and len(term) > 1} - _PLAIN
+    return set(_terms(text))
+
+
+@lru_cache(maxsize=2048)  # each caption is set against each claim of its paper
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(term for term in stems(text) if term[0].isalpha() and len(term) > 1) - _PLAIN
+
+
+@lru_cache(maxsize=2048)
+def _opening(caption: str) -> tuple[str, ...]:
+    return tuple(sentences(_LABEL.sub("", one_line(caption)))[:_OPENING_SENTENCES])
 
 
 def likeness(one: Claim, other: Claim, common: set[str]) -> float:
@@ -91,9 +102,9 @@ def ties_of(material: Material, claim: Claim) -> list[Tie]:
     spread = Counter(term for figure in figures for term in terms(figure.caption))
     twins = [other for other in material.pointers(claim.paper) if _restates(other, claim, material)]
     earlier: Counter[bool] = Counter()
-    ties = []
+    ties, subject = [], material.subject(claim.paper)
     for figure in figures:
-        if tie := _tie(claim, figure, twins, material.subject(claim.paper), spread, earlier[bool(figure.image)]):
+        if tie := _tie(claim, figure, twins, subject, spread, earlier[bool(figure.image)]):
             ties.append(tie)
         earlier[bool(figure.image)] += 1
     ties.sort(key=lambda tie: -tie.strength)
@@ -130,12 +141,15 @@ def _tie(
         return Tie(figure, "restatement", 8)
     if claim.figure or _lacks_its_numbers(figure, claim):
         return None
-    caption = caption_of(figure)
-    opening = sentences(caption)[0]
-    if _INCIDENTAL.search(opening) or (figure.rows and _TUNING.search(caption)) or _SUPPLEMENTARY.search(figure.label):
+    opening = _opening(figure.caption)[0]
+    if (
+        _INCIDENTAL.search(opening)
+        or (figure.rows and _TUNING.search(caption_of(figure)))
+        or _SUPPLEMENTARY.search(figure.label)
+    ):
         return None
     said, headed = terms(claim.text), terms(opening)
-    shared = said & terms(" ".join(sentences(caption)[:_OPENING_SENTENCES]))
+    shared = said & terms(" ".join(_opening(figure.caption)))
     # A word that every caption has says little about any one of them.
     weight = sum(spread[term] ** -0.5 for term in sorted(shared))
     close = len(shared) >= max(_CAPTION_TERMS, _CAPTION_SHARE * len(said)) and len(said & headed) >= 2

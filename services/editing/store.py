@@ -1,5 +1,7 @@
 """The outline gate's files in a run folder."""
 
+from weakref import WeakKeyDictionary
+
 from pydantic import TypeAdapter
 
 from ..runs.folder import RunFolder
@@ -13,6 +15,8 @@ _CARRIED = TypeAdapter(Carried)
 _REVIEW = TypeAdapter(Review)
 _SUPPORTS = TypeAdapter(dict[str, Support])
 _INTERPRETATIONS = TypeAdapter(dict[str, Interpretation])
+# Remembered with the folder, as its review is: read anew, that of 1,000 papers would take another 120 MB.
+_UNEDITED: WeakKeyDictionary[RunFolder, Stored[Review]] = WeakKeyDictionary()
 
 
 class GateFiles:
@@ -21,7 +25,7 @@ class GateFiles:
     def __init__(self, folder: RunFolder) -> None:
         self._folder = folder
         self.draft = Stored(folder.work / "outline_draft.json", _DRAFT)
-        self.unedited_review = Stored(folder.work / "unedited_review.json", _REVIEW)
+        self.unedited_review = _UNEDITED.setdefault(folder, Stored(folder.work / "unedited_review.json", _REVIEW))
         self.supports = Stored(folder.work / "edit_checks.json", _SUPPORTS, {})
         self.interpretations = Stored(folder.work / "feedback.json", _INTERPRETATIONS, {})
         self.carried = Stored(folder.work / "carried_edits.json", _CARRIED)  # only until the others are up to date

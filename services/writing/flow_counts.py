@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from ..screening.ledger import Candidate, Ground, Ledger
-from ..sources.clients import SOURCE_NAMES
 from ..sources.models import CITATIONS_SOURCE, OWN_SOURCE, RECORDS_SOURCE, SEED_SOURCE, WEB_SOURCE, Paper, Search
 from ..text import one_line
 from .flow import Count, PrismaFlow, present
@@ -28,6 +27,8 @@ _END_OF_LATIN = "\u017f"  # the picture's font may have nothing beyond it
 
 
 def source_name(source: str) -> str:
+    from ..sources.clients import SOURCE_NAMES  # late: it brings the HTTP clients
+
     return SOURCE_NAMES.get(source, source)
 
 

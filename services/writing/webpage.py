@@ -39,6 +39,13 @@ _TAGS = {Strong: "strong", Emphasis: "em", Code: "code"}
 
 def to_html(blocks: Sequence[Block], review: Review, exhibits: Mapping[Spot, Exhibit], limited: bool = False) -> str:
     """`limited` says that some pages got no picture, to keep the file small."""
+    return html_bytes(blocks, review, exhibits, limited).decode()
+
+
+def html_bytes(
+    blocks: Sequence[Block], review: Review, exhibits: Mapping[Spot, Exhibit], limited: bool = False
+) -> bytes:
+    """`to_html` in UTF-8. In one string, a single rare letter would make each byte of the pictures take four."""
     page = _Page(Briefing(review), exhibits)
     body = "\n".join(page.block(place, block) for place, block in enumerate(blocks))
     contents = "".join(
@@ -52,7 +59,7 @@ def to_html(blocks: Sequence[Block], review: Review, exhibits: Mapping[Spot, Exh
         hint += f" Only the first {MOST_PICTURED_PAGES} cited pages are pictured; other quotes are shown as text."
     style, script = ((files(__package__) / f"webpage.{kind}").read_text("utf-8") for kind in ("css", "js"))
     policy = f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}"
-    return f"""<!doctype html>
+    text = f"""<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -76,10 +83,8 @@ def to_html(blocks: Sequence[Block], review: Review, exhibits: Mapping[Spot, Exh
 </dialog>
 <script>{script}</script>
 <svg id="pictures" aria-hidden="true"><defs>
-{"".join(page.pictures())}</defs></svg>
-</body>
-</html>
 """
+    return b"".join([text.encode(), *map(str.encode, page.pictures()), b"</defs></svg>\n</body>\n</html>\n"])
 
 
 class _Page:
