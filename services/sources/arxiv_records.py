@@ -44,7 +44,7 @@ def _paper(entry: Any) -> Paper | None:
     if not arxiv_id or not title:
         return None
     abstract = _text(entry, f"{_ATOM}summary")
-    year = re.match(r"[0-9]{4}", _text(entry, f"{_ATOM}published"))
+    year = re.match(r"[1-9][0-9]{3}", _text(entry, f"{_ATOM}published"))
     journal_doi = bare_doi(_text(entry, f"{_ARXIV}doi"))
     return Paper(
         id="arxiv-" + re.sub(r"[./]", "-", arxiv_id),

@@ -22,11 +22,13 @@ def paper_from(value: object) -> Paper | None:
     """None for a record with no usable id or title."""
     record = as_mapping(value)
     origin, number = _matching(r"[A-Z]{3}", record.get("source")), _matching(r"[A-Za-z0-9-]{1,40}", record.get("id"))
-    title = re.sub(r"(?<!\.)\.$", "", plain_text(record.get("title")))  # MEDLINE ends each title with a full stop
+    title = re.sub(
+        r"(?<!\.)\.$", "", plain_text(record.get("title"))
+    ).strip()  # MEDLINE ends each title with a full stop
     if not (origin and number and title):
         return None
     doi, journal = bare_doi(as_string(record.get("doi"))), as_mapping(record.get("journalInfo"))
-    year = _matching(r"[0-9]{4}", str(record.get("pubYear")))
+    year = _matching(r"[1-9][0-9]{3}", str(as_count(record.get("pubYear")) or as_string(record.get("pubYear"))))
     free = [link for link in _listed(record, "fullTextUrl") if as_mapping(link).get("availabilityCode") in ("OA", "F")]
     return Paper(
         id=f"epmc-{origin}-{number}",

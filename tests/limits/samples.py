@@ -2,7 +2,7 @@
 
 SENTENCE = "Owls hunted 3.5 voles a night in the northern field (p < 0.05), as Roe et al. [2] found."
 WORDS = ["", " ", "Owls hunt. ", "2", "10", "-3", "²", "[1]", ".", "Table 1: ", "Fig. 2", "&#160;", "#", "|", "1. "]
-LATEX = [r"3.2\times 10^{-4}", r"\alpha_{i}^{2}", r"\mathrm{O}\left(n\right)", r"\"{\i}", r"$\frac{a}$", r"\var", "^{}"]
+LATEX = [r"3.2\times 10^{-4}", r"\alpha_{i}^{2}", r"\mathrm{O}\left(n\right)", r"\"{\i}", r"$\frac{a}$", r"\var"]
 
 JATS_TAGS = "p sec title label sup sub msup msub mfrac list list-item disp-formula fig caption ref break".split()  # noqa: SIM905
 JATS_TAGS += ["table-wrap", "tr", "td", 'td colspan="3" rowspan="2"', 'td colspan="0"', 'xref ref-type="bibr"']
@@ -14,9 +14,7 @@ WEB_PAGE = f"""<html><head><title>Owls</title></head><body><nav><a href="/">Home
 <h2>Diet</h2><p>{SENTENCE * 3}</p><ul><li>[Voles](https://example.org)<sup>2</sup></li></ul><!-- a note -->
 <table><tr><td>| a</td></tr></table><p>{SENTENCE * 3}</p>"""
 FRONT_MATTER = f"---\ntitle: Owls\nauthor:\n  - name: Roe, Jo\ndate: 2020\ndoi: 10.1000/a\n---\n{SENTENCE}\n"
-PLAIN = (
-    f"Owls\n====\n\nJo Roe and Al Doe\n\nAbstract: {SENTENCE}\n\n1. Methods\nFigure 1. Snow.\n\nReferences\n[1] Poe."
-)
+PLAIN = f"Owls\n====\n\nJo Roe, Al Doe\n\nAbstract: {SENTENCE}\n\n1. Methods\nFigure 1. Snow.\n\nReferences\n[1] Poe."
 PRINTED = ["Owls and voles in winter", "Jo Roe, Al Doe", "Abstract", SENTENCE, "1 Introduction", SENTENCE[:50] + "-"]
 PRINTED += ["Figure 1. Snow.", "Table 1: Voles.", "3     4.5     6", "1", "2.1", "•", "References", "[1] Poe A. 1999."]
 

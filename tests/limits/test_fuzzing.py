@@ -173,7 +173,8 @@ def test_arxiv_feeds(text):
 @given(one_of(samples.IDENTIFIERS, ["%00", "%0a", "%ff", "%25"]))
 def test_identifiers(text):
     if doi := bare_doi(text):
-        assert doi.startswith("10.") and "/" in doi and doi == one_line(doi)
+        assert re.fullmatch(r"10\.\d+/\S+", doi)
+        assert doi == one_line(doi)
     if arxiv_id := arxiv_id_in(text):
         assert arxiv_id_in(arxiv_id) == arxiv_id
     assert " " not in family_name(text)
@@ -185,7 +186,8 @@ def test_questions_and_their_limits(text):
     with suppress(BadInput):
         understood = understand(checked_question(text), 2026)
         possible(limits := understood.limits, 2026)
-        assert understood.topic and (limits.from_year or 0) <= (limits.to_year or 9999)
+        assert understood.topic
+        assert (limits.from_year or 0) <= (limits.to_year or 9999)
         assert understood.model_dump_json()
 
 
