@@ -49,6 +49,8 @@ class InProcess:
         self.texts += arguments[1] if task is embed else []
         return task(*arguments)
 
+    run = offload
+
 
 @pytest.fixture(scope="module")
 def embedder(tmp_path_factory):
