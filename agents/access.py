@@ -48,7 +48,7 @@ class Access:
         """The address and password of the agent called `name`, which no other run uses."""
         if self.account:
             return f"{self.account}/{name}", self.password
-        return f"{name}@{self.domain}", secrets.token_urlsafe(24)
+        return f"{name}@{self.domain}/agent", secrets.token_urlsafe(24)
 
 
 def _account(text: str) -> str:

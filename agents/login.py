@@ -64,10 +64,11 @@ class Login:
 
     async def unregister(self) -> None:
         """Remove an account that was made for this run from a server that outlives it."""
-        if self._registered and not self._access.is_embedded and self._client.sessionstarted:
+        client = self._client
+        # pyjabber, which gives itself away by choosing its own resource, never answers this request.
+        if self._registered and client.is_connected() and client.boundjid == client.requested_jid and client.bound:
             with contextlib.suppress(IqError, IqTimeout):
-                if self._client.is_connected():
-                    await self._client["xep_0077"].cancel_registration(timeout=_UNREGISTER_SECONDS)
+                await client["xep_0077"].cancel_registration(timeout=_UNREGISTER_SECONDS)
 
     def _end(self, refusal: Refused | None) -> None:
         if not self._outcome.done():

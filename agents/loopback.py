@@ -9,7 +9,7 @@ from slixmpp.xmlstream import XMLStream
 from spade.xmpp_client import XMPPClient
 
 
-class _LeanClient(XMPPClient):
+class _LeanClient(XMPPClient):  # type: ignore[misc]
     def register_plugin(self, plugin: str, *args: Any, **kwargs: Any) -> None:
         if plugin != "xep_0363":  # file uploads
             super().register_plugin(plugin, *args, **kwargs)

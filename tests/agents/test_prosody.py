@@ -14,6 +14,7 @@ from litdeck.agents.messages import Check
 from litdeck.agents.runner import conduct
 from litdeck.agents.server import Address, embedded_server
 from litdeck.agents.team import Team
+from litdeck.services.answering.holdings import holdings_of
 from litdeck.services.errors import BadInput, LitdeckError
 from litdeck.services.stages.run import Run
 from litdeck.tests.prosody import ACCOUNT, DOMAIN, PASSWORD, Authority, Prosody, needs_prosody
@@ -64,12 +65,12 @@ async def listening(bench, address=None):
 
 
 @needs_prosody
-async def test_a_review_outlives_a_killed_server_and_keeps_no_password(bench, prosody):
+async def test_a_review_outlives_a_killed_server_and_keeps_no_password(bench, prosody, closed_port):
     async def kill(folder):
         prosody.kill()
         await asyncio.Event().wait()
 
-    use(bench, prosody)
+    use(bench, prosody, qdrant_url=f"http://127.0.0.1:{closed_port}")  # a review does not need that one
     bench.start(papers=["drought"])
     address = Address.parse(prosody.address)
     try:
@@ -85,6 +86,7 @@ async def test_a_review_outlives_a_killed_server_and_keeps_no_password(bench, pr
 
     assert lost.value.exit_code == 1
     assert bench.folder.pptx.exists()
+    assert holdings_of(bench.folder, bench.settings).qdrant.url == bench.settings.qdrant_url
     assert not [file for file in bench.path.rglob("*") if file.is_file() and b"<battery>" in file.read_bytes()]
 
 

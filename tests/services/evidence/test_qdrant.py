@@ -8,8 +8,8 @@ import pytest
 from qdrant_client import QdrantClient
 
 from litdeck.config import Settings
-from litdeck.services.answering.holdings import holdings_of
-from litdeck.services.answering.lookup import passages_on
+from litdeck.services.answering.lookup import Holdings, passages_on
+from litdeck.services.answering.shelf import Shelf
 from litdeck.services.errors import BadInput, LitdeckError
 from litdeck.services.evidence.embedding import embed
 from litdeck.services.evidence.indexing import index_paper
@@ -123,10 +123,12 @@ def test_a_key_that_cannot_be_sent_is_bad_input(closed_port):
         QdrantServer(url=f"http://127.0.0.1:{closed_port}", key="s3\ncret").check()
 
 
-async def test_only_questions_go_to_the_server_and_only_when_it_is_set(bench, closed_port):
-    bench.set(qdrant_url=f"http://127.0.0.1:{closed_port}")
-    folder = await bench.review(papers=["drought"])
+def test_questions_go_to_the_server_only_when_it_is_set(folder, closed_port):
+    def passages(**settings):
+        shelf = Shelf(documents=folder, index=folder, model=None)
+        holdings = Holdings(shelf=shelf, papers=("bees",), qdrant=QdrantServer.of(Settings(**settings)))
+        return passages_on(holdings, "bees", [])
 
+    assert passages()
     with pytest.raises(LitdeckError, match=f"Qdrant server at 127.0.0.1:{closed_port} cannot be reached"):
-        await bench.workers.run(120, passages_on, holdings_of(folder, bench.settings), "drought", [])
-    assert await bench.workers.run(120, passages_on, holdings_of(folder, Settings()), "drought", [])
+        passages(qdrant_url=f"http://127.0.0.1:{closed_port}")
