@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from .store import Kind
 
 _FOLDERS = ("downloads", *get_args(Kind), "replies")
-_ENTRY = re.compile(r"[0-9a-f]{64}(\.pdf|\.sha256)?|\.[0-9a-f]{12}\.part(\.pdf|\.sha256)?")
+_ENTRY = re.compile(r"[0-9a-f]{64}(\.pdf|\.sha256)?|\.[0-9a-f]{12}\.part(\.pdf|\.sha256)?|[\w-]+-[0-9a-f]{32}-\d+")
 _VECTORS = "record vectors"
 _VECTOR_FILES = re.compile(r"record_vectors\.sqlite(-journal|-wal|-shm)?")
 
