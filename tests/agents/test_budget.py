@@ -6,7 +6,8 @@ import pytest
 
 from litdeck.services.errors import BudgetSpent, PriceUnknown, WaitingAtGate
 from litdeck.services.language.provider import Provider
-from litdeck.tests.reviewing import ScriptedUser, traced
+from litdeck.services.stages.run import acting_agent
+from litdeck.tests.reviewing import ScriptedUser, plans_chosen, traced
 from litdeck.tests.standins.model_server import ModelServer
 from litdeck.tests.standins.synthesist import synthesist
 
@@ -26,17 +27,25 @@ def rewording(request):
 
 
 async def test_no_stop_becomes_a_fallback_and_no_call_is_repeated(bench, monkeypatch):
-    monkeypatch.setattr(Provider, "worst_cost", lambda *_: ONE_CALL)  # so that a budget buys a known number of calls
+    # The Verifier's calls are made dear, so that the first stop meets the judge and the second the synthesis.
+    dear = {"Verifier"}
+    monkeypatch.setattr(Provider, "worst_cost", lambda *_: 0.5 if acting_agent.get() in dear else ONE_CALL)
     with ModelServer(rewording) as server:
-        bench.set(model="openai/gpt-4o", model_url=server.url, model_concurrency=4, budget=4.5 * ONE_CALL)
+        bench.set(model="openai/gpt-4o", model_url=server.url, model_concurrency=4, budget=0.4)
         bench.start()
-        # The first stop meets the judge, the second is a plain resume, and the others meet the synthesis.
-        for given, allowed in [(None, 4), (None, 4), (8.5 * ONE_CALL, 8), (11.5 * ONE_CALL, 11)]:
-            bench.set(budget=given)
-            with pytest.raises(BudgetSpent, match=r"is spent.*litdeck resume .* --budget 0\.\d\d$"):
-                await bench.resume()
-            assert len(server.pings + server.exams + server.requests) == allowed
-            assert not [warning for warning in bench.folder.manifest.load().warnings if "budget" in warning]
+        bench.set(budget=None)  # the run's own holds
+        with pytest.raises(BudgetSpent, match=r"budget of \$0\.40: \$0\.00\d+ is spent.*resume .* --budget 1\.01$"):
+            await bench.resume()
+        assert {request.schema for request in server.requests} == {"WordedClaims"}
+        assert "distrust_model" not in plans_chosen(bench.folder)
+        assert not [path for path in bench.folder.work.glob("checked/*") if "budget" in path.read_text()]
+
+        dear.clear()
+        bench.set(budget=8.5 * ONE_CALL)
+        with pytest.raises(BudgetSpent):
+            await bench.resume()
+        assert len(server.pings + server.exams + server.requests) == 8
+
         bench.set(budget=1)
         with pytest.raises(WaitingAtGate):
             await bench.resume(ScriptedUser(outline=leave))
@@ -47,7 +56,7 @@ async def test_no_stop_becomes_a_fallback_and_no_call_is_repeated(bench, monkeyp
         len(sent) * ONE_CALL
     )
     assert folder.review.load().synthesis
-    assert not [path for path in (folder.work / "checked").iterdir() if "budget" in path.read_text()]
+    assert not [warning for warning in folder.manifest.load().warnings if "budget" in warning]
 
 
 async def test_a_budget_that_cannot_be_kept_does_not_stay_with_the_run(bench):
