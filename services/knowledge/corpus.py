@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..checking.pages import quote_is_in
 from ..claims.models import Claim
@@ -16,6 +16,7 @@ from .models import Excerpt
 
 LONGEST_REQUEST = 2000  # characters
 UNDATED = 9999
+_DOCUMENTS_HELD = 32
 
 _YEAR = re.compile(r"(?<![\d.:/–-])((?:19|20)\d\d)[a-z]?(?![\w–-]|\.\d)")
 _ARXIV_ID = re.compile(r"(\d\d)\d\d\.\d{4,5}")
@@ -31,6 +32,13 @@ def refuse_if_long(text: str, what: str) -> None:
         raise BadInput(f"{what} is longer than {LONGEST_REQUEST:,} characters. Say it in fewer words.")
 
 
+def _by_paper(claims: Iterable[Claim]) -> dict[str, list[Claim]]:
+    found: dict[str, list[Claim]] = {}
+    for claim in claims:
+        found.setdefault(claim.paper, []).append(claim)
+    return found
+
+
 class Corpus:
     def __init__(self, folder: RunFolder) -> None:
         if not folder.review.exists():
@@ -39,8 +47,10 @@ class Corpus:
         self.review = folder.review.load()
         self.papers = {paper.id: paper for paper in self.review.papers}
         self.citations = Citations(self.review.papers)
-        self._documents: dict[str, Document] = {}
+        self._document = lru_cache(_DOCUMENTS_HELD)(self._read)
+        self._dates: dict[str, tuple[int, str, int]] = {}
         self._sentences: dict[str, list[Sentence]] = {}
+        self._claims, self._alternatives = _by_paper(self.review.claims), _by_paper(self.review.alternatives)
         self._years: dict[str, int] = {}
         self._cites: dict[str, list[str]] = {}
         for cites in self.review.cites:
@@ -59,10 +69,17 @@ class Corpus:
         return [SAMPLE_NOTICE] * self.review.sample
 
     def document(self, paper: str) -> Document:
-        if paper not in self._documents:
-            stored = self._folder.document(paper)
-            self._documents[paper] = stored.load() if stored.exists() else Document()
-        return self._documents[paper]
+        return self._document(paper)
+
+    def _read(self, paper: str) -> Document:
+        stored = self._folder.document(paper)
+        return stored.load() if stored.exists() else Document()
+
+    def claims(self, paper: str) -> list[Claim]:
+        return self._claims.get(paper, [])
+
+    def alternatives(self, paper: str) -> list[Claim]:
+        return self._alternatives.get(paper, [])
 
     def sentences(self, paper: str) -> list[Sentence]:
         if paper not in self._sentences:
@@ -88,10 +105,11 @@ class Corpus:
 
     def date(self, paper: str) -> tuple[int, str, int]:
         """To sort by. Within a year, arXiv's numbers tell the order; without one, a paper follows what it cites."""
-        year = self.year(paper)
-        peers = [self.papers[other].arxiv_id or "" for other in self.cited_by(paper) if self.year(other) == year]
-        own = self.papers[paper].arxiv_id
-        return (year, own, 0) if own else (year, max(peers, default=""), len(peers))
+        if paper not in self._dates:
+            year, own = self.year(paper), self.papers[paper].arxiv_id
+            peers = [self.papers[other].arxiv_id or "" for other in self.cited_by(paper) if self.year(other) == year]
+            self._dates[paper] = (year, own, 0) if own else (year, max(peers, default=""), len(peers))
+        return self._dates[paper]
 
     def on_topic(self) -> list[str]:
         """By date."""

@@ -57,9 +57,9 @@ def ranked(problems: Sequence[OpenProblem]) -> list[OpenProblem]:
 def _statements(corpus: Corpus) -> list[Statement]:
     found: list[Statement] = []
     for paper in corpus.on_topic():
-        claims = [it for it in corpus.review.claims if it.paper == paper and it.kind in ("limit", "future_work")]
-        for claim in corpus.review.alternatives:
-            if claim.paper == paper and _is_gap(claim, corpus.sentences(paper)):
+        claims = [it for it in corpus.claims(paper) if it.kind in ("limit", "future_work")]
+        for claim in corpus.alternatives(paper):
+            if _is_gap(claim, corpus.sentences(paper)):
                 claims += [claim] * (not any(claim.quote in it.quote or it.quote in claim.quote for it in claims))
         found += [_statement(corpus, paper, it.quote, it.page, it.section, it.kind == "limit") for it in claims]
         # A drafted claim that is not in the review failed its check, or was dropped by the user.

@@ -1,7 +1,7 @@
 """Which stated gaps are worded alike, and which later work is worded like a gap."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ..claims import cues, fitness
@@ -31,29 +31,31 @@ class Wording:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._papers = corpus.on_topic()
-        sentences = [set(stems(it.text)) for paper in self._papers for it in corpus.sentences(paper)]
-        self._count = len(sentences)
-        self._holding = Counter(word for sentence in sentences for word in sentence)
-        self._own_work = {paper: [(it, set(stems(it.text))) for it in self._own(paper)] for paper in self._papers}
+        self._count = sum(len(corpus.sentences(paper)) for paper in self._papers)
+        self._holding = Counter(
+            word for paper in self._papers for it in corpus.sentences(paper) for word in set(stems(it.text))
+        )
+        self._titles = {paper: set(stems(corpus.papers[paper].title)) for paper in self._papers}
+        self._own_work = [(paper, it) for paper in self._papers for it in self._own(paper)]
+        self._places: dict[str, list[int]] = defaultdict(list)  # in `_own_work`, by word
+        for place, (_, sentence) in enumerate(self._own_work):
+            for word in set(stems(sentence.text)):
+                self._places[word].append(place)
         self._weights: dict[str, dict[str, float]] = {}
 
     def _own(self, paper: str) -> list[Sentence]:
         """What a paper says it did and found."""
-        claimed = [
-            it.quote
-            for it in self._corpus.review.claims
-            if it.paper == paper and it.kind in ("aim", "method", "finding")
-        ]
+        claimed = [it.quote for it in self._corpus.claims(paper) if it.kind in ("aim", "method", "finding")]
         return [
             it
             for it in self._corpus.sentences(paper)
-            if not (cues.PLANS.search(it.text) or cues.ADMITS.search(it.text) or fitness.points_back(it.text))
-            and fitness.is_statement(it.text)
-            and not _DISOWNS.search(it.text)
-            and (
+            if (
                 any(it.text in quote for quote in claimed)
                 or (it.part in ("abstract", "introduction", "conclusion") and cues.OWN_VOICE.search(it.text))
             )
+            and not (cues.PLANS.search(it.text) or cues.ADMITS.search(it.text) or fitness.points_back(it.text))
+            and fitness.is_statement(it.text)
+            and not _DISOWNS.search(it.text)
         ]
 
     def _telling(self, text: str) -> dict[str, float]:
@@ -64,9 +66,10 @@ class Wording:
 
     def same(self, one: Statement, other: Statement) -> bool:
         first, second = self._telling(one.quote), self._telling(other.quote)
-        shared = first.keys() & second.keys()
+        if len(shared := first.keys() & second.keys()) < 2:
+            return False
         sizes = math.hypot(*first.values()) * math.hypot(*second.values())
-        return len(shared) > 1 and sum(first[word] ** 2 for word in shared) >= _SAME * sizes
+        return sum(first[word] ** 2 for word in shared) >= _SAME * sizes
 
     def name(self, group: Sequence[Statement]) -> str | None:
         shared = set.intersection(*(set(self._telling(it.quote)) for it in group))
@@ -80,29 +83,33 @@ class Wording:
         subject = set(stems(corpus.papers[statement.paper].title))
         wanted = {word: weight for word, weight in wanted.items() if word not in subject}
         done = set(stems(corpus.document(statement.paper).abstract))
-        found = []
-        for paper in self._papers:
+        sharing: dict[int, list[str]] = defaultdict(list)
+        for word in wanted:
+            for place in self._places.get(word, []):
+                sharing[place].append(word)
+        nearest: dict[str, tuple[float, Sentence]] = {}
+        for place in sorted(at for at, shared in sharing.items() if len(shared) > 1 and not done.issuperset(shared)):
+            paper, sentence = self._own_work[place]
+            weight = sum(wanted[word] * (2 if word in self._titles[paper] else 1) for word in sharing[place])
+            if paper not in nearest or weight > nearest[paper][0]:
+                nearest[paper] = weight, sentence
+        found, whole = [], sum(wanted.values())
+        for paper, (weight, sentence) in nearest.items():
             cites = statement.paper in corpus.cited_by(paper)
             if corpus.date(paper) <= corpus.date(statement.paper):
                 continue
-            if not cites and corpus.year(paper) in (corpus.year(statement.paper), UNDATED):
-                continue
-            titular = set(stems(corpus.papers[paper].title))
-            scored = [
-                (sum(wanted[word] * (2 if word in titular else 1) for word in shared) / sum(wanted.values()), it)
-                for it, held in self._own_work[paper]
-                if len(shared := wanted.keys() & held) > 1 and shared - done
-            ]
-            if scored:
-                score, sentence = max(scored, key=lambda entry: entry[0])
-                found.append((score * (1 if cites else 0.6), paper, sentence))
+            if cites or corpus.year(paper) not in (corpus.year(statement.paper), UNDATED):
+                found.append((weight / whole * (1 if cites else 0.6), paper, sentence))
         return sorted(found, key=lambda entry: -entry[0])
 
     def leads(self, group: Sequence[Statement]) -> list[Excerpt]:
         leads: dict[str, Excerpt] = {}
+        raising = {statement.paper for statement in group}
         for statement in group:
             for score, paper, sentence in self.candidates(statement):
-                fresh = score >= _TAKEN_UP and all(it.paper != paper for it in group)
+                fresh = score >= _TAKEN_UP and paper not in raising and paper not in leads
                 if fresh and (excerpt := self._corpus.first_quotable(paper, [sentence])):
-                    leads.setdefault(paper, excerpt)
-        return list(leads.values())[:_MOST_LEADS]
+                    leads[paper] = excerpt
+                    if len(leads) == _MOST_LEADS:
+                        return list(leads.values())
+        return list(leads.values())
