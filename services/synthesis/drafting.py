@@ -44,9 +44,9 @@ class Drafter:
         room = max(step.room(self._context) for step in (THEMES, ANSWER, CONTRASTS)) - self._frame
         results = await shortlist(ranked, room, self._material, self._model, self._context)
         parts = asyncio.gather(
-            self._optional("answer and conclusions", self._answer(results)),
-            self._optional("agreements and conflicts", self._contrasts(results)),
-            self._optional("problem, limits and gaps", self._open_matters()),
+            self._optional("answer and conclusions", lambda: self._answer(results)),
+            self._optional("agreements and conflicts", lambda: self._contrasts(results)),
+            self._optional("problem, limits and gaps", self._open_matters),
         )
         try:
             draft = await self._themes(results)
@@ -61,9 +61,11 @@ class Drafter:
         draft.sentences += [sentence for sentences, _ in written for sentence in sentences]
         return draft
 
-    async def _optional(self, part: str, writing: Awaitable[list[Sentence]]) -> tuple[list[Sentence], str | None]:
+    async def _optional(
+        self, part: str, writing: Callable[[], Awaitable[list[Sentence]]]
+    ) -> tuple[list[Sentence], str | None]:
         try:
-            return await writing, None
+            return await writing(), None
         except ModelFailed as error:
             return [], f"The synthesis lacks its {part}, as the model failed to write them: {str(error).rstrip('.')}."
 
