@@ -24,7 +24,7 @@ from .records import CslItem, csl_item
 
 DEFAULT_STYLE = "apa"
 MOST_STYLE_BYTES = 5_000_000
-MOST_STYLE_STEPS = 1_000_000  # elements that one reference can pass through, with its macros expanded
+MOST_STYLE_STEPS = 100_000  # elements for one reference, with macros expanded; published styles have up to 3,100
 # What a style sets in italics comes between these two, which `one_line` takes out of any record.
 ITALIC_ON, ITALIC_OFF = "\x01", "\x02"
 
