@@ -20,7 +20,6 @@ _MODULES = (
     ".editing.drafting",
     ".writing.word",
     "fastembed",
-    "qdrant_client",
 )
 
 signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -14,7 +14,7 @@ async def work():
         try:
             await workers.run(60, os._exit, 1)
         except WorkerLost:
-            print(await workers.run(60, eval, "'qdrant_client' in __import__('sys').modules"))
+            print(await workers.run(60, eval, "'fastembed' in __import__('sys').modules"))
 
 before = dict(os.environ)
 with head_start():
