@@ -103,7 +103,7 @@ class _Writer:
 
     def _new_paragraph(self) -> Any:
         """`add_paragraph` would search the whole body for its end each time."""
-        element = OxmlElement("w:p")
+        element: Any = OxmlElement("w:p")
         self._end.addprevious(element)
         return WordParagraph(element, self.document._body)
 
