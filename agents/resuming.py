@@ -24,8 +24,13 @@ async def prepare_resumption(run: Run, stopped: State, retry_at_gate: bool) -> N
     if isinstance(body, Summarize) or body == Approval(gate="findings"):
         await _retry_reading(run)
     elif isinstance(body, Acquire) or not retrying.papers_stand(folder):
-        search_is_over = isinstance(body, SearchOver) or body == Approval(gate="papers") or stopped == "no_evidence"
-        await _retry_search(run, body, search_is_over and not isinstance(body, Acquire))
+        await _retry_search(run, body, _search_is_over(run, body, stopped))
+
+
+def _search_is_over(run: Run, body: Body, stopped: State) -> bool:
+    if isinstance(body, Screen):
+        return stopped == "no_evidence" or not run.options.sources
+    return isinstance(body, SearchOver) or body == Approval(gate="papers")
 
 
 async def _retry_search(run: Run, body: Body, is_over: bool) -> None:

@@ -74,7 +74,9 @@ async def stop(kind: str, sittings: Sittings, place: str) -> tuple[int, str]:
             elif kind == "xmpp":
                 relay.cut()
             else:
+                process.send_signal(signal.SIGSTOP)  # filling takes longer than some steps
                 fill(sittings.home / "ballast")
+                process.send_signal(signal.SIGCONT)
                 stack.callback((sittings.home / "ballast").unlink)
         ending: tuple[int, str] = await ending_of(process)
         return ending

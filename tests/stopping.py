@@ -85,6 +85,15 @@ def disk_full_from(is_first):
         yield written
 
 
+def hide_full_disk():
+    """A task for a worker."""
+    try:
+        with open("/dev/full", "wb", buffering=0) as file:
+            file.write(b"x")
+    except OSError as error:
+        raise ValueError("it could not be read") from error
+
+
 class Sittings:
     """One review by real `litdeck` processes, each of which starts with an empty cache."""
 

@@ -107,6 +107,7 @@ class Attempts(BaseModel):
 
     intake: int = 0  # its round; each request for more papers gives every link a new chance
     refused: dict[str, str] = {}  # the leads that failed for good, with the reason
+    passing: dict[str, str] = {}  # likewise, those that may work later
     begun: str | None = None  # the lead from which the paper's file is, if there is one
     unindexed: Reading | None = None  # as it was before its indexing failed
 

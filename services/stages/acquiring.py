@@ -136,6 +136,10 @@ class Acquiring:
         if refusal := attempts.refused.get(lead.key):
             self._failed[paper].append(refusal)
             return False
+        if lead.key in attempts.passing and self._holds_later_download(paper, attempts):
+            self._failed[paper].append(attempts.passing[lead.key])
+            self._passing.add(paper)
+            return False
         if attempts.begun != lead.key:
             (self._folder.path / file).unlink(missing_ok=True)  # another lead's
             self._folder.attempts(paper).save(attempts.model_copy(update={"begun": lead.key}))
@@ -146,7 +150,8 @@ class Acquiring:
             return False
         forget_claims(self._folder, paper)  # they were drawn from its abstract
         index_file(paper, self._folder.index).unlink(missing_ok=True)
-        self._folder.document(paper).save(document)
+        if not (stored := self._folder.document(paper)).exists() or stored.load() != document:
+            stored.save(document)
         reading = Reading(outcome="full_text", file=file, route=lead.route, failures=self._failed[paper])
         self._folder.reading(paper).save(reading)
         return True
@@ -156,14 +161,21 @@ class Acquiring:
         number = intake.round if intake else 0
         return attempts if attempts.intake == number else Attempts(intake=number)
 
+    def _holds_later_download(self, paper: str, attempts: Attempts) -> bool:
+        """A stopped run had got the file from a lead that is still to come."""
+        begun = [lead for lead in self._leads(paper) if lead.key == attempts.begun and lead.key not in attempts.passing]
+        return any((self._folder.path / f"papers/{paper}{lead.suffix}").exists() for lead in begun)
+
     def _note_failure(self, paper: str, lead: Lead, file: Path, error: LitdeckError) -> None:
         if full_disk := full_disk_behind(error):
             raise full_disk from None
         self._failed[paper].append(failure := f"{lead.name}: {error}")
+        attempts = self._attempts(paper)
         if isinstance(error, WorkerLost) or (isinstance(error, DownloadFailed) and may_pass(lead.route, error)):
             self._passing.add(paper)
+            attempts.passing[lead.key] = failure
+            self._folder.attempts(paper).save(attempts)
         else:
-            attempts = self._attempts(paper)
             attempts.refused[lead.key] = failure
             self._folder.attempts(paper).save(attempts)
             file.unlink(missing_ok=True)

@@ -97,5 +97,6 @@ async def test_so_do_the_listing_the_agents_mcp_and_the_app(bench, newer):
         await bench.resume()
     with pytest.raises(Exception, match=REFUSAL):
         await Tools(newer.parent, None, None).search("finished", "trees")
-    desk = Desk(SimpleNamespace(settings=bench.settings, engine=SimpleNamespace(status=None)), None, newer.parent)
+    idle = SimpleNamespace(status=None, without_folders=str)
+    desk = Desk(SimpleNamespace(settings=bench.settings, engine=idle, uploads=idle), None, newer.parent)
     assert [listing.question for listing in desk.runs()] == [REFUSAL]

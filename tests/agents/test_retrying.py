@@ -143,7 +143,9 @@ async def test_the_embedding_model_is_used_once_it_can_be_had(bench):
 
 
 async def test_a_download_is_not_repeated_for_a_parse_that_was_cut_short(bench, openalex):
-    sample_work(openalex, 1, "sensor_network")
+    links = [openalex.publish("busy.pdf", b"", 503), openalex.publish("sensor_network.pdf", b"")]
+    sample_work(openalex, 1, "sensor_network", pdf_urls=links)
+    serve(openalex, "sensor_network", 200)
     bench.set(cache_dir=bench.scratch / "no cache")
     bench.settings.cache_dir.touch()
     full = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

@@ -3,13 +3,17 @@
 import asyncio
 import os
 import signal
+from functools import partial
 
 import pytest
 
+from litdeck.services.caching.store import Cache
+from litdeck.services.demo.catalogue import DEMO_QUESTION
 from litdeck.services.errors import LitdeckError
-from litdeck.tests.reviewing import ScriptedUser
+from litdeck.tests.reviewing import ScriptedUser, sample
 from litdeck.tests.standins.openalex import OpenAlexStandIn
 from litdeck.tests.stopping import OWN_PAPER, Finished, Sittings, disk_full_from, ending_of, result_of, stock
+from litdeck.tests.ui.commands import litdeck
 
 
 def contents(path):
@@ -57,6 +61,19 @@ async def test_a_run_that_is_stopped_in_each_stage_comes_to_the_same(bench, monk
         await bench.resume(user)
         finished.note(bench.path)
         assert (result_of(bench.path), finished.repeated) == (expected, [])
+
+
+async def test_two_processes_fill_one_cache_at_once(bench, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    review = ["review", DEMO_QUESTION, "--offline", "--yes", "--papers", sample(OWN_PAPER), "--out", "runs"]
+    run = partial(litdeck, *review, cwd=bench.scratch, LITDECK_CACHE_DIR=str(bench.settings.cache_dir))
+    ended = await asyncio.gather(asyncio.to_thread(run), asyncio.to_thread(run))
+    assert [process.returncode for process in ended] == [0, 0], ended
+    first, second = (result_of(path) for path in bench.settings.out.iterdir())
+    assert first == second
+    for kind in ("parses", "indexes"):
+        (entry,) = (bench.settings.cache_dir / kind).iterdir()
+        assert Cache(bench.settings.cache_dir, kind).get(entry.name)
 
 
 async def _yes(folder):

@@ -13,7 +13,7 @@ from litdeck.services.runs.library import find_run, list_runs
 from litdeck.services.runs.models import Decision
 from litdeck.services.runs.trace import append_trace, read_trace
 from litdeck.services.stages import starting
-from litdeck.tests.stopping import disk_full_from
+from litdeck.tests.stopping import disk_full_from, hide_full_disk
 
 
 def test_a_file_is_flushed_before_it_takes_its_name(tmp_path, monkeypatch):
@@ -84,17 +84,9 @@ def test_an_export_is_parsed_again_only_after_a_stop(bench):
     assert titles == ["Street trees", "Changed since"]
 
 
-def _hide_full_disk():
-    try:
-        with open("/dev/full", "wb", buffering=0) as file:
-            file.write(b"x")
-    except OSError as error:
-        raise ValueError("it could not be read") from error
-
-
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
 async def test_a_full_disk_is_known_behind_a_workers_error(warm_workers):
     with pytest.raises(ValueError, match="could not be read") as hidden:
-        await warm_workers.run(60, _hide_full_disk)
+        await warm_workers.run(60, hide_full_disk)
     assert "No space left" in str(full_disk_behind(hidden.value))
     assert full_disk_behind(ValueError("it could not be read")) is None
