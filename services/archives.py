@@ -23,8 +23,9 @@ def open_archive(data: bytes, most_unpacked: int) -> ZipFile:
         raise BeyondLimit(f"has more than {MOST_PARTS:,} parts")
     archive = ZipFile(BytesIO(data))
     parts = archive.infolist()
-    if sum(part.file_size for part in parts) > most_unpacked:
-        raise BeyondLimit(f"unpacks to more than {most_unpacked // 10**6:,} MB")
+    if (unpacked := sum(part.file_size for part in parts)) > most_unpacked:
+        size, limit = unpacked // 10**6, most_unpacked // 10**6
+        raise BeyondLimit(f"unpacks to {size:,} MB, and is refused if it unpacks to more than {limit:,} MB")
     tags = 0
     for part in parts:
         if not part.flag_bits & 1:
