@@ -5,12 +5,14 @@ the background and returns the next goal. `.tell(Agent, Message)` sends a messag
 """
 
 import inspect
+import io
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 import agentspeak
 from spade_bdi.bdi import BDIAgent
 
+from ..services.decoding import decoded
 from ..services.errors import BadInput, LitdeckError
 from ..services.runs.trace import append_trace
 from .member import Member
@@ -40,12 +42,18 @@ class PlanAgent(BDIAgent, Member):
         self._library = library_of(self.role, team.run.settings.plans_dir)
         with plan_errors(self._library, BadInput):
             BDIAgent.__init__(self, *self.credentials(team), str(self._library), team=team)
-        if self.bdi_agent is None:
-            raise LitdeckError(f"The plan library {self._library} is missing. Install litdeck again.")
         watch_choices(self.bdi_agent, self._trace_choice)
         watch_beliefs(self.bdi_agent, self.title, self._trace_belief)
         for belief in self.beliefs():
             self.bdi_agent.add_belief(belief.as_term(), {})
+
+    def _load_asl(self) -> None:
+        """spade-bdi's own fails on a file as Notepad saves it, and passes over a missing one."""
+        if not self._library.is_file():
+            raise LitdeckError(f"The plan library {self._library} is missing. Install litdeck again.")
+        source = io.StringIO(decoded(self._library.read_bytes()), newline=None)
+        source.name = str(self._library)
+        self.bdi_agent: Any = self.bdi_env.build_agent(source, self.bdi_actions, name=self.role)
 
     def beliefs(self) -> Iterable[Fact]:
         """What the run folder says, so that a resumed agent believes what the stopped one did."""

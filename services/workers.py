@@ -4,9 +4,12 @@ import asyncio
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from multiprocessing.context import SpawnContext
+from pathlib import Path
 from types import TracebackType
 from typing import ParamSpec, Self, TypeVar
 from weakref import WeakKeyDictionary
@@ -36,6 +39,24 @@ def _prepare_worker() -> None:
 def _die_with(parent: multiprocessing.process.BaseProcess) -> None:
     parent.join()
     os._exit(1)
+
+
+@contextmanager
+def memory_cap(megabytes: int) -> Iterator[None]:
+    """In a worker on Linux: what the block asks for beyond this fails, which may crash the worker and nothing else."""
+    if sys.platform != "linux" or multiprocessing.parent_process() is None:
+        yield
+        return
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    cap = min(limit for limit in (in_use + megabytes * 2**20, *before) if limit != resource.RLIM_INFINITY)
+    resource.setrlimit(resource.RLIMIT_AS, (cap, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)
 
 
 def _usable_cores() -> int:

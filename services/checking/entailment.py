@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import LitdeckError
 from ..evidence.bert import WEIGHTS, Layers, Matrix
-from ..evidence.embedding import EmbeddingModel, EmbeddingUnavailable, fetch, is_downloaded
+from ..evidence.embedding import EmbeddingModel, EmbeddingUnavailable, fetch
 
 MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 WINDOW = 512  # tokens of evidence and claim together, with MARKERS
@@ -39,7 +39,7 @@ def load(model_dir: Path) -> "Encoder":
         raise JudgeUnavailable("The local judge is not installed. Install litdeck[judge], or unset LITDECK_JUDGE.")
     model, files = EmbeddingModel(name=MODEL, folder=model_dir), files_in(model_dir)
     try:
-        if not is_downloaded(model):
+        if not files.is_dir():
             fetch(model, MODEL, [WEIGHTS], "local judge")
     except EmbeddingUnavailable as error:
         raise JudgeUnavailable(f"{error} Try again online, or unset LITDECK_JUDGE.") from error

@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from ..workers import memory_cap
 from .models import Document, UnreadablePaper
 
 SUFFIXES = frozenset({".pdf", ".xml", ".nxml", ".md", ".markdown", ".txt"})  # compare with `path.suffix.lower()`
 READER_VERSION = 4
 MAX_FILE_BYTES = 500 * 2**20
 MAX_TEXT_BYTES = 50 * 2**20  # of XML, Markdown or plain text
+MAX_PDF_MEMORY_MB = 1500
 
 PdfReader = Literal["geometry", "docling"]
 
@@ -28,6 +30,8 @@ def read_paper(
         document = _read(path, figure_dir, pdf_reader)
     except UnreadablePaper:
         raise
+    except MemoryError:
+        raise UnreadablePaper("it takes too much memory to read; print it to a new PDF, or split it") from None
     except Exception as error:  # one odd file must never end a run
         reason = f"it could not be read ({type(error).__name__}); save it again as a PDF or as plain text"
         raise UnreadablePaper(reason) from error
@@ -80,7 +84,8 @@ def _read_pdf(data: bytes, figure_dir: Path | None, pdf_reader: PdfReader) -> Do
         return read_with_docling(data, figure_dir)
     from .pdf.document import read_pdf
 
-    return read_pdf(data, figure_dir)
+    with memory_cap(MAX_PDF_MEMORY_MB):  # pdfium unpacks streams of any size
+        return read_pdf(data, figure_dir)
 
 
 def _with_metadata_of(companion: Path, document: Document) -> Document:

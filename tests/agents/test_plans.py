@@ -21,6 +21,9 @@ async def test_routing_is_the_plans_to_decide(bench):
 async def test_without_its_belief_a_gate_is_not_raised(bench):
     bench.edit_plan("verifier", "gate(papers).\n", "")
     bench.edit_plan("outliner", "gate(outline).\n", "")
+    for role, encoding in (("verifier", "utf-8-sig"), ("outliner", "utf-16")):  # as Notepad saves them
+        plans = bench.settings.plans_dir / f"{role}.asl"
+        plans.write_text(plans.read_text(), encoding=encoding, newline="\r\n")
     user = ScriptedUser()
     await bench.review(papers=ONE, user=user)
     assert user.asked == ["findings"]
