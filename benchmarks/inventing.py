@@ -231,7 +231,7 @@ def write_pdf(content: SamplePaper, path: Path) -> None:
 
 def ris_record(number: int) -> str:
     """One in twenty repeats an earlier record, and two in three are about something else than heat."""
-    number = number // 2 if number % 20 == 19 else number
+    number = number // 40 * 20 if number % 20 == 19 else number
     study = _study(number)
     title, abstract = study.title, study.abstract
     if number % 3:
