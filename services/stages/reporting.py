@@ -22,7 +22,7 @@ from ..writing.markdown import to_markdown
 from ..writing.models import Review
 from ..writing.report import report_of
 from ..writing.styles import open_style
-from ..writing.webpage import to_html
+from ..writing.webpage import html_bytes
 from .run import WORK_SECONDS, Run
 
 _PICTURE_SECONDS = 120  # for one paper's pages
@@ -98,7 +98,7 @@ def _write_page(
         if claims := unpictured.get(paper.id):
             document = _text_of(RunFolder(path), paper)
             exhibits |= {spot_of(claim): in_section(document, claim) for claim in claims}
-    write_atomically(path / "report.html", to_html(blocks, review, exhibits, limited))
+    write_atomically(path / "report.html", html_bytes(blocks, review, exhibits, limited))
 
 
 def _text_of(folder: RunFolder, paper: Paper) -> Document:
