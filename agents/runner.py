@@ -6,6 +6,7 @@ import logging
 from collections.abc import AsyncIterator
 
 from ..config import Settings
+from ..services.caching.upkeep import trim
 from ..services.errors import LitdeckError, NoEvidence, WaitingAtGate
 from ..services.runs.folder import LOCK_PATIENCE, RunFolder
 from ..services.runs.library import require_known_format
@@ -50,8 +51,11 @@ async def conduct(
             with contextlib.suppress(OSError):  # a full disk must not hide the cause
                 _record_ending(run, error)
             raise
-        run.enter(None)
-        run.set_state("done")
+        else:
+            run.enter(None)
+            run.set_state("done")
+        finally:
+            await asyncio.to_thread(trim, settings.cache_dir, settings.cache_mb * 2**20)
 
 
 def _record_ending(run: Run, error: BaseException) -> None:

@@ -5,7 +5,6 @@ import hmac
 import itertools
 import secrets
 from collections.abc import Coroutine, Iterable
-from dataclasses import dataclass
 
 from ..services.errors import LitdeckError
 from ..services.files import full_disk_behind
@@ -14,12 +13,6 @@ from ..services.text import one_line
 from .server import Address
 
 DELIVERY_SECONDS = 20
-
-
-@dataclass
-class _InTransit:
-    description: str
-    waited: int = 0
 
 
 class Team:
@@ -33,7 +26,8 @@ class Team:
         self._key = secrets.token_bytes(32)
         self._jobs: set[asyncio.Task[None]] = set()
         self._numbers = itertools.count(1)
-        self._in_transit: dict[str, _InTransit] = {}
+        self._in_transit: dict[str, str] = {}
+        self._quiet_ticks = 0  # since the last delivery: a long queue that moves is not lost
         self._last_message = "the start"
         run.on_halt = self.halt
 
@@ -93,22 +87,24 @@ class Team:
 
     def note_sent(self, description: str) -> str:
         number = str(next(self._numbers))
-        self._in_transit[number] = _InTransit(description)
+        self._in_transit[number] = description
         self._last_message = description
         return number
 
     def note_received(self, number: str) -> bool:
         """False for a message that has arrived before."""
-        return self._in_transit.pop(number, None) is not None
+        if self._in_transit.pop(number, None) is None:
+            return False
+        self._quiet_ticks = 0
+        return True
 
     async def watch(self) -> None:
         """End a run that would otherwise hang. It counts ticks, so a sleeping laptop loses no run."""
         while not self.outcome.done():
             await asyncio.sleep(1)
-            for message in self._in_transit.values():
-                message.waited += 1
-                if message.waited >= DELIVERY_SECONDS:
-                    lost = f"did not deliver {message.description} within {DELIVERY_SECONDS} s"
-                    self.end(LitdeckError(f"The XMPP server at {self.address} {lost}."))
+            self._quiet_ticks = self._quiet_ticks + 1 if self._in_transit else 0
+            if self._quiet_ticks >= DELIVERY_SECONDS:
+                lost = f"did not deliver {next(iter(self._in_transit.values()))} within {DELIVERY_SECONDS} s"
+                self.end(LitdeckError(f"The XMPP server at {self.address} {lost}."))
             if not self._jobs and not self._in_transit:
                 self.end(LitdeckError(f"No agent has anything left to do after {self._last_message}. Check the plans."))

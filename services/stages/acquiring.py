@@ -39,6 +39,11 @@ def _texts(papers: list[Paper]) -> dict[str, str | None]:
     return {paper.id: paper.file for paper in papers}
 
 
+def _size(file: Path) -> int:
+    """The largest are begun first, so that no worker idles at the end."""
+    return file.stat().st_size if file.is_file() else 0
+
+
 def _is_abstract(document: Document) -> bool:
     return [section.heading for section in document.sections] == ["Abstract"]
 
@@ -72,7 +77,8 @@ class Acquiring:
             self._run.progress("reading your papers", done, len(inputs))
             return reading.outcome == "full_text"
 
-        return sum(await asyncio.gather(*map(read, inputs)))
+        largest_first = sorted(inputs, key=lambda own: -_size(self._folder.path / (own.file or "")))
+        return sum(await asyncio.gather(*map(read, largest_first)))
 
     async def _read_own(self, own: OwnFile) -> Reading:
         if own.file is None:
@@ -95,7 +101,7 @@ class Acquiring:
         self._papers = {candidate.paper.id: candidate.paper for candidate in self._folder.ledger.load().chosen()}
         self._settled = 0
         self._run.progress(done=0, total=len(self._papers))
-        return list(self._papers)
+        return sorted(self._papers, key=lambda paper: -_size(self._folder.document(paper).path))
 
     def has_text(self, paper: str) -> bool:
         """An abstract does not count while the full text may yet be had, unless the user has approved its claims."""
