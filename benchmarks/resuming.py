@@ -2,6 +2,7 @@
 
     unshare --map-root-user --mount python benchmarks/resuming.py [kill] [ctrl-c] [xmpp] [disk] [writes]
 
+`xmpp` kills a Prosody server, which must be installed.
 `disk` fills a tmpfs that holds the run, the cache and the temporary files, which is what needs `unshare`.
 `writes` runs in this process, once for each file that a review writes, and lets the disk be full from there on.
 """
@@ -19,13 +20,12 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from litdeck.agents.server import embedded_server
 from litdeck.config import Settings
 from litdeck.services.errors import LitdeckError
 from litdeck.services.runs.folder import RunFolder
 from litdeck.services.runs.trace import read_trace
 from litdeck.services.workers import Workers
-from litdeck.tests.agents.test_failures import Relay
+from litdeck.tests.prosody import Prosody
 from litdeck.tests.reviewing import Bench
 from litdeck.tests.standins.openalex import OpenAlexStandIn
 from litdeck.tests.stopping import OWN_PAPER, Finished, Sittings, disk_full_from, ending_of, result_of, stock
@@ -62,17 +62,17 @@ def fill(ballast: Path) -> None:
 
 
 async def stop(kind: str, sittings: Sittings, place: str) -> tuple[int, str]:
-    async with contextlib.AsyncExitStack() as stack:
+    with contextlib.ExitStack() as stack:
         if kind == "xmpp":
-            relay = await stack.enter_async_context(Relay(await stack.enter_async_context(embedded_server())))
-        process = sittings.start(*(["--xmpp", str(relay.address)] if kind == "xmpp" else []))
+            server = stack.enter_context(Prosody(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
+        process = sittings.start(*(["--xmpp", server.address] if kind == "xmpp" else []))
         if await sittings.reach(process, place):
             if kind == "kill":
                 process.kill()
             elif kind == "ctrl-c":
                 os.killpg(process.pid, signal.SIGINT)  # as a terminal does, to the workers too
             elif kind == "xmpp":
-                relay.cut()
+                server.kill()
             else:
                 process.send_signal(signal.SIGSTOP)  # filling takes longer than some steps
                 fill(sittings.home / "ballast")
