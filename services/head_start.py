@@ -9,6 +9,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from multiprocessing.context import BaseContext
 from typing import Any
 
@@ -17,6 +18,20 @@ _under_way = False
 
 def worker_context() -> BaseContext:
     return multiprocessing.get_context("forkserver" if _under_way else "spawn")
+
+
+@contextmanager
+def ctrl_c_held_back() -> Iterator[None]:
+    """Processes and threads started here never get Ctrl-C, which would end a starting Python with a traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would let Ctrl-C through again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager
@@ -30,7 +45,8 @@ def head_start() -> Iterator[None]:
 
     forkserver.set_forkserver_preload([f"{__package__}.preloaded"])
     # The server would otherwise import from the working folder, and not from where this process does.
-    with _environment(PYTHONSAFEPATH="1", PYTHONPATH=os.pathsep.join(sys.path), OPENBLAS_NUM_THREADS="1"):
+    paths = os.pathsep.join(sys.path)
+    with _environment(PYTHONSAFEPATH="1", PYTHONPATH=paths, OPENBLAS_NUM_THREADS="1"), ctrl_c_held_back():
         forkserver.ensure_running()
     _under_way = True
     try:

@@ -3,7 +3,6 @@
 import gc
 import importlib
 import os
-import signal
 from contextlib import suppress
 
 _MODULES = (
@@ -22,7 +21,6 @@ _MODULES = (
     "fastembed",
 )
 
-signal.signal(signal.SIGINT, signal.SIG_IGN)
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 gc.disable()
 for _module in _MODULES:

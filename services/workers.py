@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing.context import SpawnContext
 from pathlib import Path
@@ -17,7 +18,7 @@ from weakref import WeakKeyDictionary
 from pebble import ProcessExpired, ProcessPool
 
 from .errors import LitdeckError
-from .head_start import worker_context
+from .head_start import ctrl_c_held_back, worker_context
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -69,23 +70,41 @@ class Workers:
         self.count = count or min(_usable_cores(), _MOST_WORKERS)
         self.is_remote = False  # whether `offload` runs its tasks on other machines
         self._turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
-        self._pool = ProcessPool(
-            max_workers=self.count,
-            initializer=_prepare_worker,
-            context=context or worker_context(),
-        )
+        self._context = context or worker_context()
+        self._pool: ProcessPool | None = None
+        self._is_closed = False
+        self._lock = threading.Lock()
+
+    def _working_pool(self) -> ProcessPool:
+        """Started at the first task, and again if a worker died while all were idle, at which pebble gives up."""
+        with self._lock:
+            if self._is_closed:
+                raise RuntimeError("The workers have been stopped.")
+            if self._pool is None or not self._pool.active:
+                self._stop_pool()
+                self._pool = ProcessPool(max_workers=self.count, initializer=_prepare_worker, context=self._context)
+                with ctrl_c_held_back():
+                    _ = self._pool.active  # asking starts it
+            return self._pool
+
+    def _stop_pool(self) -> None:
+        if self._pool:
+            self._pool.stop()  # type: ignore[no-untyped-call]
+            self._pool.join()
 
     async def run(
         self, seconds: float, task: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
         """Run a module-level function in a worker; the deadline counts from when the worker takes it up."""
-        future = self._pool.schedule(task, args=list(args), kwargs=kwargs, timeout=seconds)
+        future = self._working_pool().schedule(task, args=list(args), kwargs=kwargs, timeout=seconds)
         try:
             result: Result = await asyncio.wrap_future(future)
         except TimeoutError:
             raise WorkerLost(f"it took more than {seconds:g} s") from None
         except ProcessExpired:
             raise WorkerLost("it crashed the process that worked on it") from None
+        except BrokenProcessPool:
+            raise WorkerLost("the process for it ended before it could begin") from None
         return result
 
     async def offload(self, seconds: float, task: Callable[..., Result], /, *args: object) -> Result:
@@ -105,5 +124,6 @@ class Workers:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> None:
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        self._pool.join()
+        with self._lock:
+            self._is_closed = True
+            self._stop_pool()

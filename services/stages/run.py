@@ -81,9 +81,9 @@ class Run:
     async def _prepare_embedding(self) -> EmbeddingModel | None:
         model = EmbeddingModel(name=self.options.embedding_model, folder=self.settings.model_dir)
         try:
-            if not await self.workers.run(WORK_SECONDS, is_downloaded, model):
+            if not is_downloaded(model):
                 self.progress(f"downloading the embedding model {model.name}, once")
-            await self.workers.run(WORK_SECONDS, prepare, model)
+                await self.workers.run(WORK_SECONDS, prepare, model)
         except LitdeckError as error:
             self.warn(f"{str(error).rstrip('.')}. Going on with keywords (BM25) alone.")
             return None

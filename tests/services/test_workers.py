@@ -1,4 +1,7 @@
+import asyncio
+import multiprocessing
 import os
+import signal
 import sys
 import time
 import zlib
@@ -17,6 +20,27 @@ async def test_a_hung_or_crashed_task_costs_only_itself():
         with pytest.raises(WorkerLost, match="crashed"):
             await workers.run(60, os._exit, 9)
         assert await workers.run(60, os.getpid) != os.getpid()
+
+
+async def test_a_worker_killed_while_idle_is_replaced():
+    with Workers(1) as workers:
+        first = await workers.run(60, os.getpid)
+        os.kill(first, signal.SIGKILL)
+        await asyncio.sleep(1)
+        assert await workers.run(60, os.getpid) != first
+
+
+async def test_ctrl_c_does_not_reach_a_worker_that_is_still_starting(capfd):
+    others = set(multiprocessing.active_children())
+    with Workers(1) as workers:
+        answer = asyncio.ensure_future(workers.run(60, os.getpid))
+        await asyncio.sleep(0)
+        (starting,) = set(multiprocessing.active_children()) - others
+        while not answer.done():
+            os.kill(starting.pid, signal.SIGINT)
+            await asyncio.sleep(0.02)
+        assert await answer == starting.pid
+    assert capfd.readouterr().err == ""
 
 
 def _expanding_pdf(megabytes):
