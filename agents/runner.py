@@ -6,7 +6,7 @@ import logging
 from collections.abc import AsyncIterator
 
 from ..config import Settings
-from ..services.caching.upkeep import trim
+from ..services.caching.upkeep import keep_within_limit
 from ..services.errors import LitdeckError, NoEvidence, WaitingAtGate
 from ..services.runs.folder import LOCK_PATIENCE, RunFolder
 from ..services.runs.library import require_known_format
@@ -55,7 +55,7 @@ async def conduct(
             run.enter(None)
             run.set_state("done")
         finally:
-            await asyncio.to_thread(trim, settings.cache_dir, settings.cache_mb * 2**20)
+            await asyncio.to_thread(keep_within_limit, settings)
 
 
 def _record_ending(run: Run, error: BaseException) -> None:

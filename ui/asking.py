@@ -9,6 +9,7 @@ from ..config import Settings
 from ..services.answering.batch import answer_batch
 from ..services.answering.models import Question
 from ..services.batches import read_batch
+from ..services.caching.upkeep import keep_within_limit
 from ..services.cluster import workers_for
 from ..services.sources.own_papers import find_papers
 from ..services.workers import Workers
@@ -27,3 +28,4 @@ def ask_batch(papers: list[Path], batch: Path, settings: Settings) -> None:
     if questions:
         with TemporaryDirectory(prefix="litdeck-ask-") as scratch, workers_for(settings) as workers:
             asyncio.run(print_answers(workers, Path(scratch)))
+        keep_within_limit(settings)

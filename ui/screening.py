@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..config import Settings
+from ..services.caching.upkeep import keep_within_limit
 from ..services.cluster import workers_for
 from ..services.errors import BadInput, BudgetSpent, LitdeckError
 from ..services.language.gateway import ModelGateway, cached_account
@@ -84,6 +85,7 @@ def screen_records(
     watcher.say(f"Screening {counted(len(papers), 'record')} for: {understanding.describe(searching=False)}")
     with workers_for(settings) as workers, watcher.bars:
         rows = asyncio.run(_screen(papers, understanding, kept, settings, workers, watcher))
+    keep_within_limit(settings)
 
     if as_json:
         out = [{"title": r.paper.title, "score": r.score, "decision": r.decision, "reason": r.reason} for r in rows]

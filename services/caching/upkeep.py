@@ -10,6 +10,7 @@ from typing import get_args
 
 from pydantic import BaseModel
 
+from ...config import Settings
 from .store import Kind
 
 _FOLDERS = ("downloads", *get_args(Kind), "replies")
@@ -51,6 +52,10 @@ def trim(cache_dir: Path, most_bytes: int) -> int:
             os.unlink(entry.path)
             freed += entry.size
     return freed
+
+
+def keep_within_limit(settings: Settings) -> None:
+    trim(settings.cache_dir, settings.cache_mb * 2**20)
 
 
 def _entries(cache_dir: Path) -> Iterator[_Entry]:

@@ -66,6 +66,14 @@ def test_the_table_with_no_embedding_model(screen, monkeypatch):
     assert output.out.index("Vitamin D prevents") < output.out.index("=Railway timetables [bold]")
 
 
+@pytest.mark.parametrize(("megabytes", "kept"), [("1", True), ("0", False)])
+def test_screening_keeps_the_cache_within_its_limit(screen, tmp_path, monkeypatch, megabytes, kept):
+    monkeypatch.setenv("LITDECK_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("LITDECK_CACHE_MB", megabytes)
+    screen()
+    assert any((tmp_path / "cache").iterdir()) == kept
+
+
 def test_a_model_settles_the_doubtful_record(screen, monkeypatch):
     with ModelServer([{"relevant": True, "reason": "It counts fractures."}]) as server:
         monkeypatch.setenv("LITDECK_MODEL_URL", server.url)
