@@ -53,7 +53,7 @@ def head_start() -> Iterator[None]:
         yield
     finally:
         _under_way = False
-        server: Any = forkserver._forkserver  # type: ignore[attr-defined]
+        server: Any = forkserver._forkserver
         os.kill(server._forkserver_pid, signal.SIGKILL)  # it may still be importing, and holds our output open
         server._stop()
 
