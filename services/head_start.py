@@ -38,16 +38,11 @@ def ctrl_c_held_back() -> Iterator[None]:
 def head_start() -> Iterator[None]:
     """For a command that does one review. Its workers see the environment as it is now."""
     global _under_way
-    if sys.platform != "linux" or _under_way:
+    if sys.platform != "linux" or _under_way or not _start_server():
         yield
         return
     from multiprocessing import forkserver
 
-    forkserver.set_forkserver_preload([f"{__package__}.preloaded"])
-    # The server would otherwise import from the working folder, and not from where this process does.
-    paths = os.pathsep.join(sys.path)
-    with _environment(PYTHONSAFEPATH="1", PYTHONPATH=paths, OPENBLAS_NUM_THREADS="1"), ctrl_c_held_back():
-        forkserver.ensure_running()
     _under_way = True
     try:
         yield
@@ -56,6 +51,20 @@ def head_start() -> Iterator[None]:
         server: Any = forkserver._forkserver
         os.kill(server._forkserver_pid, signal.SIGKILL)  # it may still be importing, and holds our output open
         server._stop()
+
+
+def _start_server() -> bool:
+    from multiprocessing import forkserver
+
+    forkserver.set_forkserver_preload([f"{__package__}.preloaded"])
+    # The server would otherwise import from the working folder, and not from where this process does.
+    paths = os.pathsep.join(sys.path)
+    try:
+        with _environment(PYTHONSAFEPATH="1", PYTHONPATH=paths, OPENBLAS_NUM_THREADS="1"), ctrl_c_held_back():
+            forkserver.ensure_running()
+    except OSError:  # the temporary folder may be full, or its path too long for a socket; spawning needs neither
+        return False
+    return True
 
 
 @contextmanager

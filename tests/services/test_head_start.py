@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -29,3 +30,10 @@ def test_forked_workers_start_with_their_imports_done_and_ignore_the_working_fol
     done = subprocess.run([sys.executable, "-P", "-c", SCRIPT], cwd=tmp_path, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("True\nTrue []\n", "")
     assert not (tmp_path / "imported").exists()
+
+
+def test_workers_are_spawned_if_the_temporary_folder_cannot_hold_a_socket(tmp_path):
+    (deep := tmp_path / ("long" * 30)).mkdir()
+    environment = os.environ | {"TMPDIR": str(deep)}
+    done = subprocess.run([sys.executable, "-c", SCRIPT], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("False\nTrue []\n", "")

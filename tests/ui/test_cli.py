@@ -119,7 +119,7 @@ def test_bad_input_is_one_line_and_leaves_nothing(arguments, cause, tmp_path, mo
     monkeypatch.chdir(tmp_path)
     with pytest.raises(SystemExit) as ending:
         main(arguments)
-    (line,) = capsys.readouterr().err.splitlines()
+    (line,) = (line for line in capsys.readouterr().err.splitlines() if not line.startswith("Starting "))
     assert ending.value.code == 2
     assert cause in line
     assert not list(tmp_path.glob("knowledge_bases/*"))

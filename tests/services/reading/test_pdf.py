@@ -75,7 +75,7 @@ def assert_is_the_chart(path):
     assert {(255, 0, 0), (0, 0, 255)} <= {colour for _, colour in image.getcolors(10**6)}  # bars and axis label
     foot = image.crop((0, image.height - 40, image.width, image.height))
     assert all(blue > 200 for _, (_, _, blue) in foot.getcolors(10**6))  # the label is lowest: no black caption
-    assert image.width > 700
+    assert image.width > 580  # the narrowest is 1.65 inches wide, at 360 dots an inch
     assert image.width > image.height
 
 

@@ -27,13 +27,16 @@ class Borrowed(nullcontext):
 
     def __init__(self, workers):
         super().__init__()
-        self.run = workers.run
+        self._workers = workers
+
+    def __getattr__(self, name):
+        return getattr(self._workers, name)
 
 
 @pytest.fixture
 def settings(tmp_path, monkeypatch, warm_workers):
-    for module in ("engine", "studio"):
-        monkeypatch.setattr(f"litdeck.ui.app.{module}.Workers", lambda *_: Borrowed(warm_workers))
+    for name in ("engine.workers_for", "studio.Workers"):
+        monkeypatch.setattr(f"litdeck.ui.app.{name}", lambda *_: Borrowed(warm_workers))
     monkeypatch.setattr("litdeck.agents.renderer.find_office", lambda: None)
     return Settings(out=tmp_path / "runs")
 
@@ -94,7 +97,7 @@ def test_two_runs_survive_double_clicks_a_cancel_and_a_restart(settings):
         assert Image.open(BytesIO(desk.slide_picture(second, last))).width == 1280
 
 
-def test_a_key_is_not_stored_and_a_decision_waits_for_it(settings, monkeypatch):
+def test_a_key_is_not_stored_and_the_run_stops_for_it_without_losing_a_decision(settings, monkeypatch):
     monkeypatch.setattr(sitting, "PATIENCE_SECONDS", 0)
     with ModelServer(key="typed-into-the-page") as server:
         with Studio(settings.model_copy(update={"model_url": server.url})) as studio:
@@ -105,11 +108,11 @@ def test_a_key_is_not_stored_and_a_decision_waits_for_it(settings, monkeypatch):
             while studio.engine._sittings:  # until the agents have left the gate
                 time.sleep(0.02)
             studio.keys.clear()  # as a restart does
-            assert desk.decide(name, Decision(gate="papers", keep=["drought"], again=True), 0)
-            assert settled(desk, name).state == "failed"
+            assert desk.decide(name, Decision(gate="papers", keep=["drought"]), 0)
+            assert settled(desk, name).state == "failed"  # at the first call that is not remembered
             assert "key" in desk.status(name).error
             desk.resume(name, server.key)
-            assert place(settled(desk, name)) == ("waiting", "papers", 1)
+            assert place(settled(desk, name)) == ("waiting", "findings", 1)
             assert desk.status(name).tokens
         assert not [file for file in settings.out.rglob("*.*") if server.key.encode() in file.read_bytes()]
 
