@@ -8,6 +8,7 @@ from lxml import etree
 
 from ..markup import BeyondLimit, Malformed, parse_html
 from ..text import one_line
+from .inline_text import text_inside, write_inside
 from .labels import label_of
 from .models import Document, Figure, Paragraph, Section, Table, UnreadablePaper
 from .scripts import lowered, raised
@@ -153,21 +154,12 @@ def _span(cell: Element, name: str) -> int:
 
 
 def _text(element: Element | None) -> str:
-    parts: list[str] = []
-    if element is not None:
-        _write_inside(element, parts)
-    return one_line("".join(parts))
-
-
-def _write_inside(element: Element, parts: list[str]) -> None:
-    parts.append(element.text or "")
-    for child in element:
-        if isinstance(child.tag, str) and not _is_silent(child):
-            _write(child, parts)
-        parts.append(child.tail or "")
+    return text_inside(element, _write)
 
 
 def _write(element: Element, parts: list[str]) -> None:
+    if _is_silent(element):
+        return
     if element.tag == "math":
         parts.append(plain_maths(element.get("alttext", "")))
     elif element.tag in ("sup", "sub"):
@@ -175,7 +167,7 @@ def _write(element: Element, parts: list[str]) -> None:
     else:
         space = " " * bool(_classes(element) & _APART)
         parts.append(space)
-        _write_inside(element, parts)
+        write_inside(element, parts, _write)
         parts.append(space)
 
 

@@ -11,6 +11,7 @@ from lxml import etree
 
 from ..markup import BeyondLimit, Malformed, parse_xml
 from ..text import one_line
+from .inline_text import text_inside, write_inside
 from .labels import label_of
 from .models import Document, Figure, Paragraph, Section, Table, UnreadablePaper
 from .scripts import lowered, raised
@@ -146,17 +147,7 @@ def _paragraphs(element: Element) -> Iterator[str]:
 
 
 def _text(element: Element | None) -> str:
-    parts: list[str] = []
-    if element is not None:
-        _write_inside(element, parts)
-    return one_line("".join(parts))
-
-
-def _write_inside(element: Element, parts: list[str]) -> None:
-    parts.append(element.text or "")
-    for child in element:
-        _write(child, parts)
-        parts.append(child.tail or "")
+    return text_inside(element, _write)
 
 
 def _write(element: Element, parts: list[str]) -> None:
@@ -183,7 +174,7 @@ def _write(element: Element, parts: list[str]) -> None:
     else:
         space = " " * (element.tag in _APART)
         parts.append(space)
-        _write_inside(element, parts)
+        write_inside(element, parts, _write)
         parts.append(space)
 
 

@@ -8,7 +8,7 @@ from ..workers import memory_cap
 from .models import Document, UnreadablePaper
 
 SUFFIXES = frozenset({".pdf", ".xml", ".nxml", ".md", ".markdown", ".txt"})  # compare with `path.suffix.lower()`
-READER_VERSION = 4
+READER_VERSION = 4  # for programs that import it; our caches are keyed by the code itself
 MAX_FILE_BYTES = 500 * 2**20
 MAX_TEXT_BYTES = 50 * 2**20  # of XML, Markdown or plain text
 MAX_PDF_MEMORY_MB = 1500

@@ -12,12 +12,12 @@ from ..steering.standing import selection_of
 from ..text import counted
 from ..writing.flow_counts import count_flow
 from ..writing.models import Account, PaperFigure, Review, Skipped
-from ..writing.reach import FEWEST_PAPERS, is_thin
+from ..writing.reach import FEWEST_PAPERS, SMALLEST_SHARE, is_thin
 from ..writing.results import analysis_of, final_report_of
 from .across import themes_for
 from .run import Run
 
-FEW_PAPERS = FEWEST_PAPERS
+FEW_PAPERS, FEW_SHARE = FEWEST_PAPERS, SMALLEST_SHARE  # the names that other programs import
 _MOST_NAMED = 5  # papers that each get a warning of their own
 
 
