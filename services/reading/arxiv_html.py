@@ -158,12 +158,15 @@ def _text(element: Element | None) -> str:
 
 
 def _write(element: Element, parts: list[str]) -> None:
+    """Not through `_text`: one more call at each level would overflow the stack within the limit on nesting."""
     if _is_silent(element):
         return
     if element.tag == "math":
         parts.append(plain_maths(element.get("alttext", "")))
     elif element.tag in ("sup", "sub"):
-        parts.append((raised if element.tag == "sup" else lowered)("".join(parts[-6:])[-24:], _text(element)))
+        parts.append(
+            (raised if element.tag == "sup" else lowered)("".join(parts[-6:])[-24:], text_inside(element, _write))
+        )
     else:
         space = " " * bool(_classes(element) & _APART)
         parts.append(space)

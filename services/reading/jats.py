@@ -151,20 +151,23 @@ def _text(element: Element | None) -> str:
 
 
 def _write(element: Element, parts: list[str]) -> None:
+    """Not through `_text`: one more call at each level would overflow the stack within the limit on nesting."""
     if not isinstance(element.tag, str) or element.tag in _NOT_PROSE:  # entities are left unexpanded
         return
     before = "".join(parts[-6:])[-24:] if element.tag in ("sup", "sub", "xref") else ""
     if element.tag == "sup":
         cites = element.find("xref") is not None
-        parts.append(f" [{_text(element).strip('[]')}]" if cites else raised(before, _text(element)))
+        parts.append(
+            f" [{text_inside(element, _write).strip('[]')}]" if cites else raised(before, text_inside(element, _write))
+        )
     elif element.tag == "sub":
-        parts.append(lowered(before, _text(element)))
+        parts.append(lowered(before, text_inside(element, _write)))
     elif element.tag == "xref" and element.get("ref-type") == "fn":
         return
     elif element.tag == "xref" and element.get("ref-type") == "bibr" and _is_bare_number(element, before):
         parts.append(f" [{''.join(map(str, element.itertext()))}]")
     elif element.tag in ("msup", "msub", "mfrac") and len(element) == 2:
-        first, second = _text(element[0]), _text(element[1])
+        first, second = text_inside(element[0], _write), text_inside(element[1], _write)
         if element.tag == "mfrac":
             parts.append("/".join(part if part.isalnum() else f"({part})" for part in (first, second)))
         elif element.tag == "msup":
