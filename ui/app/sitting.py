@@ -81,6 +81,11 @@ class Sitting:
         self.asking = asking = Asking(gate, turn)
         try:
             await asyncio.wait([asyncio.wrap_future(asking.answer)], timeout=PATIENCE_SECONDS)
+        except asyncio.CancelledError:
+            if not asking.answer.cancel():  # given just before the stop, and so kept for the next sitting
+                self.memo.answer, self.memo.turn = asking.answer.result(), turn
+                save_memo(folder, self.memo)
+            raise
         finally:
             unanswered = asking.answer.cancel()
             self.asking = None

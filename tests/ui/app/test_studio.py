@@ -1,3 +1,4 @@
+import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
@@ -95,6 +96,19 @@ def test_two_runs_survive_double_clicks_a_cancel_and_a_restart(settings):
         desk.folder(second).pdf.write_bytes(sample("drought").read_bytes())
         last = len(desk.slide_urls(second))
         assert Image.open(BytesIO(desk.slide_picture(second, last))).width == 1280
+
+
+async def test_an_answer_given_just_before_a_stop_is_kept(tmp_path, monkeypatch):
+    folder, decision = folder_with_files(tmp_path), Decision(gate="papers", keep=["drought"])
+    stopped = sitting.Sitting(folder, sitting.Memo())
+    waiting = asyncio.create_task(stopped.decide("papers", folder))
+    await asyncio.sleep(0)
+    stopped.asking.answer.set_result(decision)
+    waiting.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await waiting
+    monkeypatch.setattr(sitting, "PATIENCE_SECONDS", 0)
+    assert await sitting.Sitting(folder, sitting.load_memo(folder)).decide("papers", folder) == decision
 
 
 def test_a_key_is_not_stored_and_the_run_stops_for_it_without_losing_a_decision(settings, monkeypatch):
