@@ -1,18 +1,15 @@
 """Papers that have been read and indexed, ready to be asked. A run's folders serve as well as temporary ones."""
 
-from functools import partial
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
-from ..caching.store import Cache
+from ..evidence.cached import cached_index
 from ..evidence.embedding import EmbeddingModel
-from ..evidence.indexing import build_index, index_file, index_paper
+from ..evidence.indexing import index_file, index_paper
 from ..files import write_atomically
 from ..reading.models import Document
 from ..workers import Workers
-
-_INDEX_SECONDS = 900  # far above need, so that only a hang meets it
 
 
 class Shelf(BaseModel):
@@ -29,8 +26,7 @@ class Shelf(BaseModel):
 
     async def take_in(self, paper: str, document: Document, workers: Workers, cache_dir: Path) -> None:
         """`add`, from the cache that reviews fill, or else by the workers."""
-        build = partial(workers.offload, _INDEX_SECONDS, build_index, document, self.model)
-        index = await Cache(cache_dir, "indexes").remembered(build, document, self.model.name if self.model else None)
+        index = await cached_index(document, self.model, workers, cache_dir)
         write_atomically(self.documents / f"{paper}.json", document.model_dump_json())
         write_atomically(index_file(paper, self.index), index)
 

@@ -4,7 +4,6 @@ import asyncio
 import shutil
 from collections import defaultdict
 from contextlib import AsyncExitStack
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -13,10 +12,10 @@ from ..acquisition.download import Downloader, DownloadFailed
 from ..acquisition.identity import is_same_paper
 from ..acquisition.routes import Fetcher, Lead, leads_to, may_pass, read_markup
 from ..acquisition.web_page import read_web_page
-from ..caching.store import Cache
 from ..demo.catalogue import is_sample
 from ..errors import LitdeckError
-from ..evidence.indexing import build_index, index_file, is_indexed
+from ..evidence.cached import cached_index
+from ..evidence.indexing import index_file, is_indexed
 from ..files import full_disk_behind, write_atomically
 from ..reading.markdown import to_markdown
 from ..reading.models import Document, Paragraph, Section, UnreadablePaper
@@ -29,7 +28,7 @@ from ..workers import WorkerLost
 from ..writing.citations import SAMPLE_NOTICE
 from .retrying import CLOSED_ROUTE, findings_stand, forget_claims, withdraw
 from .reviewing import unread_papers
-from .run import WORK_SECONDS, Run
+from .run import Run
 from .screening import save_ledger
 
 _SHORTEST_USEFUL_ABSTRACT = 30  # words
@@ -270,10 +269,8 @@ class Acquiring:
         write_atomically(self._folder.text(paper), notice + to_markdown(document))
         embedding = await self._run.embedding()
         if not is_indexed(paper, self._folder.index, embedding):
-            build = partial(self._run.workers.offload, WORK_SECONDS, build_index, document, embedding)
-            cache = Cache(self._run.settings.cache_dir, "indexes")
             try:
-                index = await cache.remembered(build, document, embedding.name if embedding else None)
+                index = await cached_index(document, embedding, self._run.workers, self._run.settings.cache_dir)
                 write_atomically(index_file(paper, self._folder.index), index)
             except WorkerLost as error:
                 reading = self._folder.reading(paper)
