@@ -20,6 +20,8 @@ _DRAFT_FAILURES = (
     "No claims could be drawn from “{}”: ",
     "The claims of “{}” were extracted, not worded by the model: ",
 )
+_UNNAMED_FAILURES = "The claims of further papers were extracted, not worded by the model: "
+_TALLY_OF_FAILURES = "In all, the claims of "
 _JUDGED = "passed the check."  # the end of a warning about the model's work, and not about its absence
 _OF_RENDERING = (
     "There is no final.pdf",
@@ -123,11 +125,16 @@ async def forget_keyword_work(run: Run) -> None:
 
 def _failed_drafts(run: Run) -> dict[str, set[str]]:
     """The papers whose claims a lost worker or an absent model has spoilt, with the warnings that say so."""
-    failed = {}
+    failed, warnings = {}, run.manifest.warnings
+    unnamed = {text for text in warnings if text.startswith(_UNNAMED_FAILURES) and not text.endswith(_JUDGED)}
+    tallies = {text for text in warnings if text.startswith(_TALLY_OF_FAILURES)}
     for paper in run.folder.research.load().papers:
         starts = (_UNRELATED, *(failure.format(paper.title) for failure in _DRAFT_FAILURES))
-        if said := {text for text in run.manifest.warnings if text.startswith(starts) and not text.endswith(_JUDGED)}:
+        named, draft = {text for text in warnings if text.startswith(starts)}, run.folder.draft(paper.id)
+        if said := {text for text in named if not text.endswith(_JUDGED)}:
             failed[paper.id] = said
+        elif unnamed and not named and draft.exists() and draft.load().written_by == "extraction":
+            failed[paper.id] = unnamed | tallies
     return failed
 
 

@@ -5,6 +5,7 @@ import errno
 import os
 
 import pytest
+from pydantic import SecretStr
 
 from litdeck.agents.runner import conduct
 from litdeck.agents.server import embedded_server
@@ -14,7 +15,9 @@ from litdeck.services.evidence.indexing import build_index, read_index
 from litdeck.services.reading import parsing
 from litdeck.services.stages import claiming
 from litdeck.services.workers import WorkerLost
+from litdeck.tests.agents.test_with_model import faithful
 from litdeck.tests.reviewing import ScriptedUser, sample, sample_work
+from litdeck.tests.standins.model_server import ModelServer
 from litdeck.tests.standins.openalex import OpenAlexStandIn
 
 
@@ -153,3 +156,18 @@ async def test_a_download_is_not_repeated_for_a_parse_that_was_cut_short(bench, 
         await bench.search(openalex, DEMO_QUESTION)
     assert (await go_to(bench, "findings")).reading("W1").load().outcome == "full_text"
     assert downloads(openalex, "sensor_network") == 1
+
+
+@pytest.mark.parametrize("most_named", [1, 10])
+async def test_a_model_that_is_back_words_every_paper_however_many_the_warnings_name(bench, monkeypatch, most_named):
+    monkeypatch.setattr(claiming, "_MOST_NAMED", most_named)
+    bench.set(model="openai/m", model_key=SecretStr("key"))
+    with ModelServer(lambda request: "No." if request.schema == "WordedClaims" else faithful(request)) as server:
+        bench.set(model_url=server.url)
+        bench.start(papers=["sensor_network", "drought"])
+        assert {claim.written_by for claim in (await go_to(bench, "findings")).claims.load()} == {"extraction"}
+    with ModelServer(faithful) as server:
+        bench.set(model_url=server.url)
+        folder = await go_to(bench, "findings")
+    assert [folder.draft(paper).load().written_by for paper in ("sensor_network", "drought")] == ["model"] * 2
+    assert not [warning for warning in folder.manifest.load().warnings if "not worded" in warning]
